@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What fwpmu_core offers a driver.  The core implements struct pmu; the
+ * driver checks attributes and fetches raw values, a batch at a time.
+ */
+#ifndef FWPMU_CORE_H
+#define FWPMU_CORE_H
+
+#include <linux/bits.h>
+#include <linux/list.h>
+#include <linux/perf_event.h>
+#include <fwpmu/backend.h>
+#include <fwpmu/compat.h>
+#include <fwpmu/counter.h>
+
+struct fwpmu_batch;
+struct fwpmu_pmu;
+
+/**
+ * struct fwpmu_event - one open event; first member of the driver's own state
+ * @event: perf's event
+ * @pmu: its PMU
+ * @node: links the event into a &struct fwpmu_request
+ */
+struct fwpmu_event {
+	struct perf_event *event;
+	struct fwpmu_pmu *pmu;
+	struct list_head node;
+
+	/* private: the rest is guarded by the lock of the batch */
+	struct fwpmu_batch *batch;	/* where it is linked, if anywhere */
+	struct list_head running_node;
+	struct list_head pending_node;
+	struct list_head txn_node;
+	struct fwpmu_counter counter;
+	u64 value;			/* the driver's answer */
+	u64 epoch;
+	int err;
+	u64 ahead_ns;			/* when that was read ahead, or 0 */
+	u8 failures;			/* reads in a row */
+	bool wanted;			/* between perf's add and del */
+	bool running;			/* between the real start and stop */
+};
+
+/**
+ * struct fwpmu_request - the events whose values are needed now
+ * @events: list of &fwpmu_event.node, never empty; the driver leaves it as is
+ * @count: its length
+ * @ahead: it holds one event, and whatever room is left in that event's one
+ *	firmware call should be filled from fwpmu_next_ahead()
+ */
+struct fwpmu_request {
+	struct list_head events;
+	unsigned int count;
+	bool ahead;
+};
+
+#define fwpmu_for_each_event(ev, request) \
+	list_for_each_entry(ev, &(request)->events, node)
+
+/**
+ * enum fwpmu_flags - how a driver's PMUs behave
+ * @FWPMU_GAUGE: values are levels, which replace the count
+ * @FWPMU_TASKS: per-task and cgroup events are allowed, and each event stays
+ *	on the CPU it was opened on.  Otherwise it goes to the owner CPU
+ * @FWPMU_CPU_LOCAL: every CPU has counters of its own, so there is no owner
+ *	and no cpumask file.  &fwpmu_driver.check sees events of every type and
+ *	judges the exclude bits.  Needs FWPMU_TASKS
+ * @FWPMU_NMI_SAFE: &fwpmu_driver.fetch takes no lock and may run in an NMI
+ * @FWPMU_OWN_CALLBACKS: the driver fills in the callbacks of &fwpmu_pmu.pmu
+ *	itself, and takes only registration and accounting from the core
+ */
+enum fwpmu_flags {
+	FWPMU_GAUGE		= BIT(0),
+	FWPMU_TASKS		= BIT(1),
+	FWPMU_CPU_LOCAL		= BIT(2),
+	FWPMU_NMI_SAFE		= BIT(3),
+	FWPMU_OWN_CALLBACKS	= BIT(4),
+};
+
+/**
+ * struct fwpmu_driver - a driver's table of operations
+ * @module: THIS_MODULE
+ * @flags: see &enum fwpmu_flags
+ * @event_size: size of the driver's state for one event, which begins with a
+ *	&struct fwpmu_event and comes zeroed
+ * @way_out: what to tell a user whose kernel already has a PMU of this name
+ * @ahead_ms: optional; points at the age limit of read-ahead, 0 for off
+ * @check: judge the attributes, without side effects.  The core then refuses
+ *	sampling (EOPNOTSUPP), exclude bits and unwanted task events (EINVAL)
+ * @open: optional; set up an event that passed all checks.  May sleep, and
+ *	runs beside @fetch and other opens.  event->cpu is still the user's
+ * @close: optional; undo a successful @open.  May sleep
+ * @domain: optional; number of the group of CPUs, such as a chip, that shares
+ *	one owner with this CPU, or a negative number if the CPU has no counters.
+ *	May sleep.  Without it the whole machine has one owner
+ * @fetch: answer each event of the request with fwpmu_event_value() or
+ *	fwpmu_event_error(); one left out has failed with EIO.  Runs with
+ *	interrupts off, perhaps under scheduler locks (so no printk), and perhaps
+ *	on several CPUs at once.  It never waits or repeats a call that failed:
+ *	the core asks again within a bound, after a pause for EBUSY
+ * @start: optional; the event really starts on this CPU.  Context as @fetch
+ * @stop: optional; the event really stops, and has had its last @fetch
+ * @commit: optional; follows the last @start, and the last @stop, of a batch
+ */
+struct fwpmu_driver {
+	struct module *module;
+	unsigned int flags;
+	size_t event_size;
+	const char *way_out;
+	const unsigned int *ahead_ms;
+
+	int (*check)(struct fwpmu_pmu *pmu, struct perf_event *event);
+	int (*open)(struct fwpmu_event *ev);
+	void (*close)(struct fwpmu_event *ev);
+	int (*domain)(struct fwpmu_pmu *pmu, unsigned int cpu);
+	void (*fetch)(struct fwpmu_pmu *pmu, struct fwpmu_request *request);
+	void (*start)(struct fwpmu_event *ev);
+	void (*stop)(struct fwpmu_event *ev);
+	void (*commit)(struct fwpmu_pmu *pmu);
+};
+
+/**
+ * struct fwpmu_pmu - one PMU, made by fwpmu_pmu_create()
+ * @pmu: perf's PMU
+ * @name: its name, prefix included
+ * @driver: its operations
+ * @backend: where its numbers come from
+ * @priv: the driver's own
+ */
+struct fwpmu_pmu {
+	struct pmu pmu;
+	const char *name;
+	const struct fwpmu_driver *driver;
+	const struct fwpmu_backend *backend;
+	void *priv;
+};
+
+static inline struct fwpmu_pmu *to_fwpmu_pmu(struct pmu *pmu)
+{
+	return container_of(pmu, struct fwpmu_pmu, pmu);
+}
+
+/* Registration, in this order */
+struct fwpmu_pmu *fwpmu_pmu_create(const struct fwpmu_driver *driver,
+				   const struct fwpmu_backend *backend,
+				   const char *prefix, const char *name);
+__printf(4, 5)
+int fwpmu_pmu_add_file(struct fwpmu_pmu *pmu, const char *dir,
+		       const char *name, const char *fmt, ...);
+int fwpmu_pmu_add_group(struct fwpmu_pmu *pmu,
+			const struct attribute_group *group);
+int fwpmu_pmu_register(struct fwpmu_pmu *pmu);
+void fwpmu_pmu_destroy(struct fwpmu_pmu *pmu);
+
+/* For a driver with FWPMU_OWN_CALLBACKS: call it from event_init. */
+int fwpmu_event_admit(struct perf_event *event);
+
+/**
+ * fwpmu_event_value() - answer an event of a request
+ * @ev: the event
+ * @value: the raw counter or the level
+ * @epoch: any number that changes when the source restarts, or always 0
+ */
+static inline void fwpmu_event_value(struct fwpmu_event *ev, u64 value,
+				     u64 epoch)
+{
+	ev->value = value;
+	ev->epoch = epoch;
+	ev->err = 0;
+}
+
+/**
+ * fwpmu_event_error() - say that an event of a request has no value
+ * @ev: the event
+ * @err: -EBUSY if firmware asks for a pause, else another negative errno
+ */
+static inline void fwpmu_event_error(struct fwpmu_event *ev, int err)
+{
+	ev->err = err;
+}
+
+/* Read-ahead, from within &fwpmu_driver.fetch */
+struct fwpmu_event *fwpmu_next_ahead(struct fwpmu_event *ev);
+void fwpmu_event_ahead(struct fwpmu_event *ev, u64 value, u64 epoch);
+
+/* Accounting, from any context */
+void fwpmu_account_call(struct fwpmu_pmu *pmu, const char *call, long status,
+			unsigned int counters);
+__printf(3, 4)
+void fwpmu_account_failure(struct fwpmu_pmu *pmu, int err, const char *fmt, ...);
+void fwpmu_account_reset(struct fwpmu_pmu *pmu);
+
+__printf(3, 4)
+int fwpmu_refuse(struct fwpmu_pmu *pmu, int err, const char *fmt, ...);
+
+#endif /* FWPMU_CORE_H */

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What may become of text from firmware before sysfs or a terminal sees it. */
+#ifndef FWPMU_TEXT_H
+#define FWPMU_TEXT_H
+
+#include <fwpmu/pure.h>
+
+#define FWPMU_NAME_MAX	255
+
+/**
+ * fwpmu_name_ok() - can this be the name of a PMU, an event or a file?
+ * @name: the bytes, which need no terminator
+ * @len: how many there are
+ *
+ * Return: true for letters, digits, '_', '-' and '.', with neither of the
+ * last two in front.  perf's event syntax can spell nothing else.
+ */
+static inline bool fwpmu_name_ok(const char *name, size_t len)
+{
+	size_t i;
+
+	if (!len || len > FWPMU_NAME_MAX)
+		return false;
+
+	for (i = 0; i < len; i++) {
+		char c = name[i];
+
+		if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+		    (c >= '0' && c <= '9') || c == '_')
+			continue;
+		if (!i || (c != '-' && c != '.'))
+			return false;
+	}
+	return true;
+}
+
+/**
+ * fwpmu_text_clean() - replace all but printable ASCII with '?', in place
+ * @text: the bytes, which need no terminator
+ * @len: how many there are
+ */
+static inline void fwpmu_text_clean(char *text, size_t len)
+{
+	size_t i;
+
+	for (i = 0; i < len; i++)
+		if (text[i] < ' ' || text[i] > '~')
+			text[i] = '?';
+}
+
+#endif /* FWPMU_TEXT_H */
