@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Boot Debian's kernels in QEMU, with our modules and Debian's perf."""
+
+import argparse
+import sys
+
+from . import cache, guest, kernels, modules, options, programs
+from .cells import ALL_CELLS
+from .host import LabError, say
+
+# As timeout(1) and env(1) do, keep a status for our own failures.
+LAB_FAILED = 125
+
+
+def _write(data: bytes) -> None:
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    result = guest.run(options.from_arguments(arguments), " ".join(arguments.command), _write)
+    if result.problem or arguments.log:
+        say("kernel log:\n" + "\n".join(result.log))
+    if result.problem:
+        raise LabError(result.problem)
+    return result.status
+
+
+def _shell(arguments: argparse.Namespace) -> int:
+    return guest.shell(options.from_arguments(arguments))
+
+
+def _build(arguments: argparse.Namespace) -> int:
+    chosen = options.from_arguments(arguments)
+    for cell in ALL_CELLS if arguments.all else [chosen.cell]:
+        modules.build(cell, chosen.module)
+        programs.build(cell.arch)
+    return 0
+
+
+def _path(arguments: argparse.Namespace) -> int:
+    cell = options.from_arguments(arguments).cell
+    paths = {"cache": lambda: cache.ROOT, "linux-source": kernels.source,
+             "headers": lambda: modules.kernel(cell).headers, "build": lambda: modules.tree(cell)}
+    print(paths[arguments.what]())
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tools/lab", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parsers = {}
+    for name, action, summary in (
+            ("run", _run, "run a shell command in a guest; print its output, return its status"),
+            ("shell", _shell, "open a shell in a guest"),
+            ("build", _build, "build the modules and the guest's programs, and boot nothing"),
+            ("path", _path, "print where something is in the cache, fetching it if need be")):
+        parsers[name] = commands.add_parser(name, help=summary, description=summary)
+        parsers[name].set_defaults(action=action)
+        options.add_all(parsers[name])
+    parsers["run"].add_argument("--log", action="store_true", help="always show the kernel log")
+    parsers["run"].add_argument("command", nargs="+", metavar="'SHELL COMMAND'")
+    parsers["build"].add_argument("--all", action="store_true", help="all nine cells")
+    parsers["path"].add_argument("what", choices=["cache", "linux-source", "headers", "build"])
+    return parser
+
+
+def main() -> int:
+    """The tools/lab command."""
+    arguments = _parser().parse_args()
+    try:
+        return int(arguments.action(arguments))
+    except LabError as error:
+        say(str(error))
+        return LAB_FAILED
+    except (KeyboardInterrupt, BrokenPipeError):
+        return LAB_FAILED

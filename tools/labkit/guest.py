@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Booting a guest and seeing it to its end."""
+
+import io
+import os
+import select
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import cache, initramfs, qemu, slots
+from .channel import Channel
+from .options import Options
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a guest ended. With a problem, the status means nothing."""
+
+    status: int
+    problem: str | None
+    log: list[str]
+
+
+@contextmanager
+def _prepared(options: Options, script: str | None) -> Iterator[list[str]]:
+    """Build everything, wait for a slot, and give QEMU's command line."""
+    cache.ROOT.mkdir(parents=True, exist_ok=True)
+    # A file without a name cannot be left behind.
+    with tempfile.TemporaryFile(dir=cache.ROOT) as image:
+        image.write(initramfs.assemble(options, script))
+        image.flush()
+        command = qemu.command(options, Path(f"/proc/{os.getpid()}/fd/{image.fileno()}"))
+        with slots.slot():
+            yield command
+
+
+def _listen(console: int, channel: Channel, timeout: float) -> bool:
+    """Feed the channel until the command or the guest ends. False if time ran out first."""
+    deadline = time.monotonic() + timeout
+    while channel.status is None:
+        left = deadline - time.monotonic()
+        if left <= 0 or not select.select([console], [], [], left)[0]:
+            return False
+        if not (data := os.read(console, 65536)):
+            break
+        channel.feed(data)
+    return True
+
+
+def _save(options: Options, archive: bytes) -> str | None:
+    """Write out the files of --save; name one that the guest did not have."""
+    with tarfile.open(fileobj=io.BytesIO(archive)) as members:
+        found = set()
+        for member in members:
+            if not (parts := Path(member.name).parts) or ".." in parts:
+                continue
+            found.add(int(parts[0]))
+            path = options.save[int(parts[0])][1].joinpath(*parts[1:])
+            (path if member.isdir() else path.parent).mkdir(parents=True, exist_ok=True)
+            if member.isfile() and (content := members.extractfile(member)):
+                with path.open("wb") as file:
+                    shutil.copyfileobj(content, file)
+    return next((f"the guest has no {path} to save"
+                 for number, (path, _) in enumerate(options.save) if number not in found), None)
+
+
+def run(options: Options, script: str, on_output: Callable[[bytes], object]) -> Result:
+    """Run a shell script in a new guest."""
+    channel = Channel(on_output)
+    with (_prepared(options, script) as command,
+          subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                           stderr=subprocess.STDOUT) as process):
+        assert process.stdout
+        try:
+            in_time = _listen(process.stdout.fileno(), channel, options.timeout)
+        finally:
+            process.kill()
+    problem = channel.problem() if in_time else f"the guest timed out after {options.timeout} s"
+    if not problem and options.save:
+        problem = _save(options, bytes(channel.saved))
+    return Result(channel.status or 0, problem, channel.log or channel.boot_log)
+
+
+def shell(options: Options) -> int:
+    """Give the terminal to a shell in a new guest."""
+    with _prepared(options, None) as command:
+        return subprocess.run(command, check=False).returncode

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Building the modules for a cell, outside the checkout."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import cache, debug_kernel, kernels
+from .cells import DEBUG, Cell
+from .host import CHECKOUT, CORES, LabError, need, run, say
+from .kernels import Kernel
+
+_INPUTS = ("Kbuild", "scripts", "include", "src")
+# What a build in the checkout itself leaves among the sources.
+_PRODUCTS = (".o", ".ko", ".mod", ".mod.c", ".cmd", ".d", ".order", ".symvers", ".pyc")
+
+
+def kernel(cell: Cell) -> Kernel:
+    """The cell's kernel, fetched or built on first use."""
+    return debug_kernel.build() if cell.series == DEBUG else kernels.debian(cell)
+
+
+def sources(*names: str) -> list[Path]:
+    """The source files at or under these paths of the checkout."""
+    found = [path for name in names for path in (CHECKOUT / name, *(CHECKOUT / name).rglob("*"))]
+    return sorted(path for path in found if path.is_file() and not path.name.endswith(_PRODUCTS))
+
+
+def mirror(files: list[Path], tree: Path) -> None:
+    """Copy files of the checkout to a tree, touching only what differs.
+
+    Before Linux 6.13, kbuild can put objects nowhere but beside their sources.
+    """
+    manifest = tree / ".mirrored"
+    names = [str(file.relative_to(CHECKOUT)) for file in files]
+    if manifest.exists():
+        for name in set(manifest.read_text().splitlines()) - set(names):
+            (tree / name).unlink(missing_ok=True)
+    for file, name in zip(files, names, strict=True):
+        copy = tree / name
+        if not copy.exists() or copy.read_bytes() != file.read_bytes():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+        shutil.copymode(file, copy)
+    tree.mkdir(parents=True, exist_ok=True)
+    manifest.write_text("\n".join(names))
+
+
+def _private_headers(cell: Cell, headers: Path) -> Path:
+    """Links to the headers, beside our objects.
+
+    kbuild runs the compiler from there. Seen from a shared directory, the path of a source
+    would name its checkout, and ccache would never hit across checkouts.
+    """
+    farm = cache.BUILD / str(cell) / "linux"
+    if not farm.exists() or (farm / "Makefile").resolve() != (headers / "Makefile").resolve():
+        shutil.rmtree(farm, ignore_errors=True)
+        farm.mkdir(parents=True)
+        for name in os.listdir(headers):
+            (farm / name).symlink_to(headers / name)
+    return farm
+
+
+def kbuild(cell: Cell, directory: Path, *arguments: str) -> str:
+    """Run kbuild on a directory of external modules; return its warnings."""
+    need("make", "ccache", "libelf1", *cell.arch.compiler_packages)
+    linux = kernel(cell)
+    headers = linux.headers if cell.series == DEBUG else _private_headers(cell, linux.headers)
+    return run("make", "-s", "-k", f"-j{CORES}", "-C", headers, f"M={directory}", "W=1",
+               f"ARCH={cell.arch.kernel}", f"CROSS_COMPILE={linux.cross_compile}",
+               f"CC=ccache {linux.cc}", "KCFLAGS=-g0", "CONFIG_DEBUG_INFO_BTF_MODULES=",
+               *arguments, "modules", env=cache.ccache_environment())
+
+
+def tree(cell: Cell) -> Path:
+    """Where this checkout's modules are built for a cell."""
+    return cache.BUILD / str(cell) / "fwpmu"
+
+
+def _built(directory: Path) -> list[Path]:
+    order = (directory / "modules.order").read_text().split()
+    return [(directory / name).with_suffix(".ko") for name in order]
+
+
+def _make(cell: Cell, directory: Path, inputs: list[Path], *arguments: str) -> list[Path]:
+    """Build, unless the same inputs last built without a warning."""
+    stamp = directory / ".built"
+    state = cache.digest(kernel(cell).release, inputs, Path(__file__))
+    if not stamp.exists() or stamp.read_text() != state:
+        say(f"building {directory.name} for {cell}")
+        stamp.unlink(missing_ok=True)
+        warnings = kbuild(cell, directory, *arguments)
+        sys.stderr.write(warnings.replace(f"{tree(cell)}/", "").replace("../fwpmu/", ""))
+        stamp.write_text(state)
+    return _built(directory)
+
+
+def build(cell: Cell, test_modules: Sequence[str] = ()) -> list[Path]:
+    """Our modules, and the named ones of tests/modules."""
+    if not (CHECKOUT / "Kbuild").exists():
+        return []
+    for name in test_modules:
+        if not (CHECKOUT / "tests/modules" / name / "Kbuild").exists():
+            raise LabError(f"there is no tests/modules/{name}/Kbuild")
+    top = tree(cell)
+    with cache.locked(top):
+        everything = sources(*_INPUTS, "tests/modules")
+        mirror(everything, top)
+        built = _make(cell, top, sources(*_INPUTS))
+        for name in test_modules:
+            built += _make(cell, top / "tests/modules" / name, everything,
+                           f"KBUILD_EXTRA_SYMBOLS={top}/Module.symvers",
+                           f"LINUX_SOURCE={kernels.source()}")
+        return built

@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What can be asked of a guest, on the command line or in the header of a test."""
+
+import argparse
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from .cells import ARCHES, DEBUG, SUITES, Cell
+from .host import LabError
+
+
+@dataclass(frozen=True)
+class Options:
+    """One guest. The fields are the command line's options."""
+
+    arch: str
+    kernel: str
+    machine: str | None
+    cpu: str | None
+    smp: int
+    threads: int
+    memory: int
+    append: list[str]
+    timeout: float
+    copy: list[Path]
+    save: list[tuple[str, Path]]
+    module: list[str]
+    real_data: bool
+    imc_dtb: Path | None
+
+    @property
+    def cell(self) -> Cell:
+        """The architecture and kernel."""
+        return Cell(ARCHES[self.arch], self.kernel)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
+    return int(text)
+
+
+def _existing(text: str) -> Path:
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} does not exist")
+    return Path(text).absolute()
+
+
+def _saved(text: str) -> tuple[str, Path]:
+    guest, _, host = text.partition(":")
+    if not guest.startswith("/") or not host:
+        raise argparse.ArgumentTypeError(f"{text!r} is not /GUEST/PATH:HOSTPATH")
+    return guest, Path(host)
+
+
+def add_cell(parser: argparse.ArgumentParser) -> None:
+    """Add the options that choose a cell."""
+    parser.add_argument("--arch", choices=ARCHES, help="default: x86_64")
+    parser.add_argument("--kernel", choices=[*SUITES, DEBUG], help="default: 6.12")
+
+
+def add_all(parser: argparse.ArgumentParser) -> None:
+    """Add every option of a guest."""
+    add_cell(parser)
+    add = parser.add_argument
+    add("--machine", choices=["powernv"], help="two bare POWER9 chips instead of pseries")
+    add("--imc-dtb", type=_existing, metavar="FILE", help="PowerNV's IMC catalog, .dtb or .dts")
+    add("--cpu", metavar="MODEL", help="QEMU's CPU model")
+    add("--smp", type=_positive, default=2, metavar="N", help="CPUs in all (default: 2)")
+    add("--threads", type=_positive, default=1, metavar="N", help="threads of a core")
+    add("--memory", type=_positive, default=1024, metavar="MIB", help="default: 1024")
+    add("--append", action="append", default=[], metavar="ARGS", help="more kernel arguments")
+    add("--timeout", type=_positive, default=300, metavar="SECONDS", help="default: 300")
+    add("--copy", type=_existing, action="append", default=[], metavar="FILE",
+        help="put a file or directory in /data")
+    add("--save", type=_saved, action="append", default=[], metavar="GUESTPATH:HOSTPATH",
+        help="take a file or directory out afterwards")
+    add("--module", action="append", default=[], metavar="NAME",
+        help="also build tests/modules/NAME")
+    add("--real-data", action="store_true", help="put the real catalogs, if any, in /data")
+
+
+def from_arguments(arguments: argparse.Namespace) -> Options:
+    """Fill in the defaults that depend on other options, and refuse what cannot boot."""
+    values = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    values["arch"] = arguments.arch or ("ppc64le" if arguments.machine else "x86_64")
+    values["kernel"] = arguments.kernel or "6.12"
+    options = Options(**values)
+    if options.machine and options.arch != "ppc64le":
+        raise LabError("--machine powernv is a ppc64le machine")
+    if options.imc_dtb and not options.machine:
+        raise LabError("--imc-dtb needs --machine powernv")
+    if options.kernel == DEBUG and options.arch != "x86_64":
+        raise LabError("the debug kernel is built for x86_64 only")
+    if options.smp % (options.threads * (2 if options.machine else 1)):
+        raise LabError("--smp must be a whole number of cores on each chip")
+    return options
+
+
+def parse(words: list[str]) -> Options:
+    """Options from a list of words."""
+    parser = argparse.ArgumentParser(prog="lab")
+    add_all(parser)
+    return from_arguments(parser.parse_args(words))

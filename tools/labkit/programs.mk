@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The guest's test and benchmark programs. programs.py runs this from the top
+# of the checkout, with O= and CC= set.
+
+flags := -O1 -Wall -Wextra -pthread -Itests/guest/lib -Iinclude
+
+objects_of = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
+
+library := $(call objects_of,tests/guest/lib/*.c)
+singles := $(call objects_of,tests/guest/*.c tools/bench/*.c)
+stress  := $(call objects_of,tests/stress/*.c)
+
+all: $(singles:.o=) $(if $(stress),$(O)/stress)
+
+$(singles:.o=): %: %.o $(library)
+	$(CC) -pthread -o $@ $^ -lm
+
+$(O)/stress: $(stress) $(library)
+	$(CC) -pthread -o $@ $^ -lm
+
+$(O)/%.o: %.c
+	mkdir -p $(@D)
+	$(CC) $(flags) -MMD -MP -c -o $@ $<
+
+-include $(patsubst %.o,%.d,$(library) $(singles) $(stress))

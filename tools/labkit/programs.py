@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Building the fwpmu command, the guest tests and the benchmarks for an architecture."""
+
+import sys
+from pathlib import Path
+
+from . import cache, userland
+from .cells import Arch
+from .host import CHECKOUT, CORES, PACKAGE, need, run
+
+
+def _make(*arguments: str | Path) -> None:
+    # With the checkout as its base, ccache sees the same paths in every checkout.
+    settings = {**cache.ccache_environment(), "CCACHE_BASEDIR": str(CHECKOUT)}
+    sys.stderr.write(run("make", "-s", f"-j{CORES}", *arguments, env=settings))
+
+
+def command(directory: Path, *variables: str) -> Path:
+    """Build the fwpmu command in a directory."""
+    need("make", "ccache")
+    with cache.locked(directory):
+        directory.mkdir(exist_ok=True)
+        _make("-C", CHECKOUT / "tools/fwpmu", f"O={directory}", *variables)
+    return directory / "fwpmu"
+
+
+def device_trees() -> dict[str, Path]:
+    """Each device tree source under tests/, compiled, by the name of its blob."""
+    return {f"{source.stem}.dtb": compile_tree(source)
+            for source in sorted(CHECKOUT.glob("tests/**/*.dts"))}
+
+
+def compile_tree(source: Path) -> Path:
+    """A device tree source as a blob."""
+    def fill(directory: Path) -> None:
+        need("device-tree-compiler")
+        run("dtc", "-q", "-I", "dts", "-O", "dtb", "-o", directory / "dtb", source)
+
+    return cache.once(f"dtb/{cache.digest(source, source.parent.glob('*.dtsi'))}", fill) / "dtb"
+
+
+def build(arch: Arch) -> dict[str, Path]:
+    """Everything of ours that runs in a guest's user space, by its path there."""
+    need("make", "ccache", *arch.compiler_packages)
+    out = cache.BUILD / arch.name
+    cc = f"CC=ccache {arch.cc}"
+    files = {f"/tests/data/{name}": blob for name, blob in device_trees().items()}
+
+    if (CHECKOUT / "tools/fwpmu/Makefile").exists():
+        devel = userland.sysroot(arch) / "devel"
+        files["/usr/bin/fwpmu"] = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}",
+                                          f"LDFLAGS=-L{devel}")
+    with cache.locked(out / "programs"):
+        _make("-C", CHECKOUT, "-f", PACKAGE / "programs.mk", f"O={out / 'programs'}", cc)
+
+    for source, target in (("tests/guest", "/tests"), ("tools/bench", "/bench")):
+        for file in (CHECKOUT / source).glob("*.c"):
+            files[f"{target}/{file.stem}"] = out / "programs" / source / file.stem
+    if any(CHECKOUT.glob("tests/stress/*.c")):
+        files["/tests/stress"] = out / "programs/stress"
+    for pattern, target in (("tests/guest/*.sh", "/tests"), ("tests/guest/lib/*.sh", "/tests/lib"),
+                            ("tests/guest/data/*", "/tests/data"), ("tools/bench/*.sh", "/bench"),
+                            ("tools/demo.sh", "/usr/bin")):
+        files.update({f"{target}/{file.name}": file for file in CHECKOUT.glob(pattern)})
+    return files

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0
+"""QEMU's command line for a guest."""
+
+from pathlib import Path
+
+from . import modules, trixie
+from .options import Options
+
+# Emulated boots are paid for in host CPU time, so leave out what no test looks at.
+_KERNEL_ARGUMENTS = ("quiet panic=-1 oops=panic printk.devkmsg=on log_buf_len=1M mitigations=off "
+                     "nokaslr audit=0 init_on_alloc=0 cryptomgr.notests no_timer_check "
+                     "tsc=reliable lsm=capability ipv6.disable=1")
+_SKIPPED_INITCALLS = ("ftrace_check_for_weak_functions", "trace_eval_init")
+
+
+def _kernel_arguments(options: Options) -> str:
+    arch = options.cell.arch
+    skipped = ",".join([*arch.in_tree, *_SKIPPED_INITCALLS])
+    return " ".join([f"console={arch.console}", _KERNEL_ARGUMENTS,
+                     f"initcall_blacklist={skipped}", *options.append])
+
+
+def command(options: Options, initramfs: Path) -> list[str]:
+    """A guest with no network and no disk, whose console is QEMU's standard I/O."""
+    arch = options.cell.arch
+    root = trixie.qemu()
+    console = (["-device", "sclpconsole,chardev=console"] if arch.name == "s390x"
+               else ["-serial", "chardev:console"])
+    return [
+        # However we die, the guest must not outlive us.
+        "setpriv", "--pdeathsig", "KILL",
+        f"{root}/usr/bin/qemu-system-{arch.qemu}", "-L", f"{root}/usr/share/qemu",
+        "-L", f"{root}/usr/share/seabios", "-accel", "tcg", "-nodefaults", "-nic", "none",
+        "-display", "none", "-no-reboot", "-chardev", "stdio,id=console,signal=off", *console,
+        "-M", arch.machine, "-cpu", options.cpu or arch.cpu, "-m", str(options.memory),
+        "-smp", f"{options.smp},threads={options.threads}",
+        "-kernel", str(modules.kernel(options.cell).image), "-initrd", str(initramfs),
+        "-append", _kernel_arguments(options),
+    ]
