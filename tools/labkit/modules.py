@@ -15,6 +15,8 @@ from .kernels import Kernel
 _INPUTS = ("Kbuild", "scripts", "include", "src")
 # What a build in the checkout itself leaves among the sources.
 _PRODUCTS = (".o", ".ko", ".mod", ".mod.c", ".cmd", ".d", ".order", ".symvers", ".pyc")
+# BTF needs pahole and debug information, and nothing in a guest reads it.
+NO_BTF = ("CONFIG_DEBUG_INFO_BTF_MODULES=", "PAHOLE_VERSION=0", "CONFIG_PAHOLE_VERSION=0")
 
 
 def kernel(cell: Cell) -> Kernel:
@@ -67,10 +69,11 @@ def kbuild(cell: Cell, directory: Path, *arguments: str) -> str:
     """Run kbuild on a directory of external modules; return its warnings."""
     need("make", "ccache", "libelf1", *cell.arch.compiler_packages)
     linux = kernel(cell)
-    headers = linux.headers if cell.series == DEBUG else _private_headers(cell, linux.headers)
+    # Later kernels compile from the module's own directory, and would write through the links.
+    headers = linux.headers if cell.series == "7" else _private_headers(cell, linux.headers)
     return run("make", "-s", "-k", f"-j{CORES}", "-C", headers, f"M={directory}", "W=1",
                f"ARCH={cell.arch.kernel}", f"CROSS_COMPILE={linux.cross_compile}",
-               f"CC=ccache {linux.cc}", "KCFLAGS=-g0", "CONFIG_DEBUG_INFO_BTF_MODULES=",
+               f"CC=ccache {linux.cc}", "KCFLAGS=-g0", *NO_BTF,
                *arguments, "modules", env=cache.ccache_environment())
 
 
