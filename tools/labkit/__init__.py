@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The code behind tools/lab and tests/run. Documentation/lab.md is its manual."""
+"""The code behind tools/lab. Documentation/lab.md is its manual."""

@@ -4,6 +4,7 @@
 import base64
 import binascii
 import re
+import time
 from collections.abc import Callable
 
 _MARKER = b"\x1e"
@@ -15,7 +16,7 @@ _REPORT = re.compile(r"\bWARNING:|\bBUG\b|\bOops\b|Kernel panic|Call Trace:|UBSA
 
 def first_report(log: list[str]) -> str | None:
     """The first line of a kernel log that tells of a bug."""
-    return next(filter(_REPORT.search, log), None)
+    return next((line for line in log if _REPORT.search(line)), None)
 
 
 class Channel:
@@ -26,10 +27,15 @@ class Channel:
         self.log: list[str] = []
         self.saved = bytearray()
         self.status: int | None = None
+        self.started = time.monotonic()
         self._on_output = on_output
         self._taints: list[int] = []
         self._garbled = False
         self._pending = b""
+
+    def restart_clock(self) -> None:
+        """Count the guest's timeout from now."""
+        self.started = time.monotonic()
 
     def feed(self, data: bytes) -> None:
         """Take the next bytes from the console."""

@@ -3,9 +3,12 @@
 
 import argparse
 import sys
+from collections.abc import Callable
+from pathlib import Path
 
 from . import cache, guest, kernels, modules, options, programs
 from .cells import ALL_CELLS
+from .channel import Channel
 from .host import LabError, say
 
 # As timeout(1) and env(1) do, keep a status for our own failures.
@@ -18,7 +21,8 @@ def _write(data: bytes) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    result = guest.run(options.from_arguments(arguments), " ".join(arguments.command), _write)
+    result = guest.run(options.from_arguments(arguments), " ".join(arguments.command),
+                       Channel(_write))
     if result.problem or arguments.log:
         say("kernel log:\n" + "\n".join(result.log))
     if result.problem:
@@ -40,8 +44,9 @@ def _build(arguments: argparse.Namespace) -> int:
 
 def _path(arguments: argparse.Namespace) -> int:
     cell = options.from_arguments(arguments).cell
-    paths = {"cache": lambda: cache.ROOT, "linux-source": kernels.source,
-             "headers": lambda: modules.kernel(cell).headers, "build": lambda: modules.tree(cell)}
+    paths: dict[str, Callable[[], Path]] = {
+        "cache": lambda: cache.ROOT, "linux-source": kernels.source,
+        "headers": lambda: modules.kernel(cell).headers, "build": lambda: modules.tree(cell)}
     print(paths[arguments.what]())
     return 0
 

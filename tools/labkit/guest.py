@@ -9,12 +9,12 @@ import subprocess
 import tarfile
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import cache, initramfs, qemu, slots
+from . import cache, initramfs, powernv, qemu, slots
 from .channel import Channel
 from .options import Options
 
@@ -29,23 +29,30 @@ class Result:
 
 
 @contextmanager
+def _scratch_file() -> Iterator[Path]:
+    """A file that has no name of its own, and so cannot be left behind."""
+    cache.ROOT.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=cache.ROOT) as file:
+        yield Path(f"/proc/{os.getpid()}/fd/{file.fileno()}")
+
+
+@contextmanager
 def _prepared(options: Options, script: str | None) -> Iterator[list[str]]:
     """Build everything, wait for a slot, and give QEMU's command line."""
-    cache.ROOT.mkdir(parents=True, exist_ok=True)
-    # A file without a name cannot be left behind.
-    with tempfile.TemporaryFile(dir=cache.ROOT) as image:
-        image.write(initramfs.assemble(options, script))
-        image.flush()
-        command = qemu.command(options, Path(f"/proc/{os.getpid()}/fd/{image.fileno()}"))
-        with slots.slot():
+    with _scratch_file() as image:
+        image.write_bytes(initramfs.assemble(options, script))
+        command = qemu.command(options, image)
+        with slots.slot(), tempfile.TemporaryDirectory() as directory:
+            if options.imc_dtb:
+                command = powernv.with_catalog(command, options.imc_dtb, Path(directory, "dtb"))
             yield command
 
 
 def _listen(console: int, channel: Channel, timeout: float) -> bool:
     """Feed the channel until the command or the guest ends. False if time ran out first."""
-    deadline = time.monotonic() + timeout
+    channel.restart_clock()
     while channel.status is None:
-        left = deadline - time.monotonic()
+        left = channel.started + timeout - time.monotonic()
         if left <= 0 or not select.select([console], [], [], left)[0]:
             return False
         if not (data := os.read(console, 65536)):
@@ -71,9 +78,8 @@ def _save(options: Options, archive: bytes) -> str | None:
                  for number, (path, _) in enumerate(options.save) if number not in found), None)
 
 
-def run(options: Options, script: str, on_output: Callable[[bytes], object]) -> Result:
+def run(options: Options, script: str, channel: Channel) -> Result:
     """Run a shell script in a new guest."""
-    channel = Channel(on_output)
     with (_prepared(options, script) as command,
           subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                            stderr=subprocess.STDOUT) as process):

@@ -88,16 +88,31 @@ def _built(directory: Path) -> list[Path]:
 
 
 def _make(cell: Cell, directory: Path, inputs: list[Path], *arguments: str) -> list[Path]:
-    """Build, unless the same inputs last built without a warning."""
-    stamp = directory / ".built"
-    state = cache.digest(kernel(cell).release, inputs, Path(__file__))
+    """Build, unless the inputs are those of the last build."""
+    stamp, log = directory / ".built", directory / ".warnings"
+    state = cache.digest(str(kernel(cell).headers), inputs, Path(__file__))
     if not stamp.exists() or stamp.read_text() != state:
         say(f"building {directory.name} for {cell}")
         stamp.unlink(missing_ok=True)
-        warnings = kbuild(cell, directory, *arguments)
-        sys.stderr.write(warnings.replace(f"{tree(cell)}/", "").replace("../fwpmu/", ""))
+        # A warning is printed only when its file is compiled. ccache makes a repeat cheap.
+        if not log.exists() or log.read_text():
+            for stale in directory.rglob("*.o"):
+                stale.unlink()
+        log.unlink(missing_ok=True)
+        log.write_text(readable(cell, kbuild(cell, directory, *arguments)))
         stamp.write_text(state)
+        sys.stderr.write(log.read_text())
     return _built(directory)
+
+
+def readable(cell: Cell, messages: str) -> str:
+    """A compiler's messages, with paths as they are in the checkout."""
+    return messages.replace(f"{tree(cell)}/", "").replace("../fwpmu/", "")
+
+
+def warnings(cell: Cell) -> str:
+    """What the last build of our modules warned of."""
+    return (tree(cell) / ".warnings").read_text()
 
 
 def build(cell: Cell, test_modules: Sequence[str] = ()) -> list[Path]:

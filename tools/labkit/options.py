@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from .cells import ARCHES, DEBUG, SUITES, Cell
-from .host import LabError
+from .host import CHECKOUT, LabError
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,8 @@ def from_arguments(arguments: argparse.Namespace) -> Options:
     values = {field.name: getattr(arguments, field.name) for field in fields(Options)}
     values["arch"] = arguments.arch or ("ppc64le" if arguments.machine else "x86_64")
     values["kernel"] = arguments.kernel or "6.12"
+    if arguments.machine and not arguments.imc_dtb:
+        values["imc_dtb"] = next(CHECKOUT.glob("tests/**/imc-powernv.dts"), None)
     options = Options(**values)
     if options.machine and options.arch != "ppc64le":
         raise LabError("--machine powernv is a ppc64le machine")

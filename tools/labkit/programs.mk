@@ -3,7 +3,7 @@
 # The guest's test and benchmark programs. programs.py runs this from the top
 # of the checkout, with O= and CC= set.
 
-flags := -O1 -Wall -Wextra -pthread -Itests/guest/lib -Iinclude
+flags := -O1 -Wall -Wextra -pthread -Itests/guest/lib -Iinclude -Itools/include
 
 objects_of = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 

@@ -9,18 +9,29 @@ from .cells import Arch
 from .host import CHECKOUT, CORES, PACKAGE, need, run
 
 
-def _make(*arguments: str | Path) -> None:
+def _make(directory: Path, *arguments: str | Path) -> None:
+    need("make", "ccache")
     # With the checkout as its base, ccache sees the same paths in every checkout.
     settings = {**cache.ccache_environment(), "CCACHE_BASEDIR": str(CHECKOUT)}
-    sys.stderr.write(run("make", "-s", f"-j{CORES}", *arguments, env=settings))
+    with cache.locked(directory):
+        directory.mkdir(exist_ok=True)
+        log = directory / ".warnings"
+        # A warning is printed only when its file is compiled. ccache makes a repeat cheap.
+        again = ["-B"] if log.exists() and log.read_text() else []
+        log.write_text("the last build did not finish\n")
+        log.write_text(run("make", "-s", f"-j{CORES}", *again, f"O={directory}", *arguments,
+                           env=settings))
+        sys.stderr.write(log.read_text())
+
+
+def warnings(arch: Arch) -> str:
+    """What the last build for an architecture warned of."""
+    return "".join(log.read_text() for log in (cache.BUILD / arch.name).glob("*/.warnings"))
 
 
 def command(directory: Path, *variables: str) -> Path:
     """Build the fwpmu command in a directory."""
-    need("make", "ccache")
-    with cache.locked(directory):
-        directory.mkdir(exist_ok=True)
-        _make("-C", CHECKOUT / "tools/fwpmu", f"O={directory}", *variables)
+    _make(directory, "-C", CHECKOUT / "tools/fwpmu", *variables)
     return directory / "fwpmu"
 
 
@@ -41,7 +52,7 @@ def compile_tree(source: Path) -> Path:
 
 def build(arch: Arch) -> dict[str, Path]:
     """Everything of ours that runs in a guest's user space, by its path there."""
-    need("make", "ccache", *arch.compiler_packages)
+    need(*arch.compiler_packages)
     out = cache.BUILD / arch.name
     cc = f"CC=ccache {arch.cc}"
     files = {f"/tests/data/{name}": blob for name, blob in device_trees().items()}
@@ -50,8 +61,7 @@ def build(arch: Arch) -> dict[str, Path]:
         devel = userland.sysroot(arch) / "devel"
         files["/usr/bin/fwpmu"] = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}",
                                           f"LDFLAGS=-L{devel}")
-    with cache.locked(out / "programs"):
-        _make("-C", CHECKOUT, "-f", PACKAGE / "programs.mk", f"O={out / 'programs'}", cc)
+    _make(out / "programs", "-C", CHECKOUT, "-f", PACKAGE / "programs.mk", cc)
 
     for source, target in (("tests/guest", "/tests"), ("tools/bench", "/bench")):
         for file in (CHECKOUT / source).glob("*.c"):

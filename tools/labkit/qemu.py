@@ -9,8 +9,11 @@ from .options import Options
 # Emulated boots are paid for in host CPU time, so leave out what no test looks at.
 _KERNEL_ARGUMENTS = ("quiet panic=-1 oops=panic printk.devkmsg=on log_buf_len=1M mitigations=off "
                      "nokaslr audit=0 init_on_alloc=0 cryptomgr.notests no_timer_check "
-                     "tsc=reliable lsm=capability ipv6.disable=1")
-_SKIPPED_INITCALLS = ("ftrace_check_for_weak_functions", "trace_eval_init")
+                     "tsc=reliable lsm=capability ipv6.disable=1 rcupdate.rcu_expedited=1")
+_SKIPPED_INITCALLS = ("ftrace_check_for_weak_functions", "trace_eval_init", "jent_mod_init",
+                      "crypto_kdf108_init", "crypto_algapi_init", "init_encrypted", "init_ima",
+                      "load_system_certificate_list")
+_POWERNV_MIN_MEMORY = 2048
 
 
 def _kernel_arguments(options: Options) -> str:
@@ -18,6 +21,17 @@ def _kernel_arguments(options: Options) -> str:
     skipped = ",".join([*arch.in_tree, *_SKIPPED_INITCALLS])
     return " ".join([f"console={arch.console}", _KERNEL_ARGUMENTS,
                      f"initcall_blacklist={skipped}", *options.append])
+
+
+def _machine(options: Options) -> list[str]:
+    arch = options.cell.arch
+    topology = f"{options.smp},threads={options.threads}"
+    if options.machine == "powernv":
+        return ["-M", "powernv10" if options.cpu == "power10" else "powernv9",
+                "-smp", f"{topology},sockets=2",
+                "-m", str(max(options.memory, _POWERNV_MIN_MEMORY))]
+    return ["-M", arch.machine, "-cpu", options.cpu or arch.cpu, "-smp", topology,
+            "-m", str(options.memory)]
 
 
 def command(options: Options, initramfs: Path) -> list[str]:
@@ -32,8 +46,7 @@ def command(options: Options, initramfs: Path) -> list[str]:
         f"{root}/usr/bin/qemu-system-{arch.qemu}", "-L", f"{root}/usr/share/qemu",
         "-L", f"{root}/usr/share/seabios", "-accel", "tcg", "-nodefaults", "-nic", "none",
         "-display", "none", "-no-reboot", "-chardev", "stdio,id=console,signal=off", *console,
-        "-M", arch.machine, "-cpu", options.cpu or arch.cpu, "-m", str(options.memory),
-        "-smp", f"{options.smp},threads={options.threads}",
+        *_machine(options),
         "-kernel", str(modules.kernel(options.cell).image), "-initrd", str(initramfs),
         "-append", _kernel_arguments(options),
     ]

@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# kbuild reads Kbuild, not this file.  `make help` lists the targets.
+
+# DKMS names the kernel with KERNELRELEASE.
+KVER ?= $(or $(KERNELRELEASE),$(shell uname -r))
+KDIR ?= /lib/modules/$(KVER)/build
+O_TOOLS ?= $(CURDIR)/build/tools
+
+FUZZ_SECONDS ?= 600
+SEED ?= 1
+OPS ?= 100000
+
+MAKEFLAGS += --no-print-directory
+
+.PHONY: modules tools clean run check check-all check-debug check-install \
+	stress fuzz bench lint help
+
+modules: ## the modules, for the running kernel or KDIR=, ARCH=, CROSS_COMPILE=
+	@test -f $(KDIR)/Makefile || { \
+		echo "No kernel headers in $(KDIR): install them, or set KDIR." >&2; \
+		echo "To try fwpmu in a virtual machine instead: make run" >&2; exit 1; }
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+tools: ## the fwpmu command, as build/tools/fwpmu
+	@mkdir -p $(O_TOOLS)
+	$(MAKE) -C tools/fwpmu O=$(O_TOOLS)
+
+clean: ## remove what was built in this directory
+	if test -f $(KDIR)/Makefile; then $(MAKE) -C $(KDIR) M=$(CURDIR) clean; fi
+	rm -rf build .probes
+
+run: ## boot a guest and show each PMU under perf; takes ARCH= and KERNEL=
+	@tools/lab run $(if $(ARCH),--arch $(ARCH)) $(if $(KERNEL),--kernel $(KERNEL)) -- 'sh /usr/bin/demo.sh'
+
+check: ## lint, test on the host, build all nine cells and test in three
+	@tests/run
+
+check-all: ## the same, testing in all nine
+	@tests/run --cells all
+
+check-debug: ## the guest tests under KASAN, UBSAN, lockdep and kmemleak
+	@tests/run --kernel debug guest
+
+check-install: ## build the packages, install them through DKMS, try them in a guest
+	@tests/run install
+
+stress: ## random operations checked against the simulator; takes SEED= and OPS=
+	@tests/run --verbose --env SEED=$(SEED) --env OPS=$(OPS) stress
+
+fuzz: ## each fuzzer for FUZZ_SECONDS (600)
+	@tests/run --verbose --fuzz-seconds $(FUZZ_SECONDS) fuzz
+
+bench: ## our drivers beside the in-tree ones
+	@tests/run --verbose --jobs 1 bench
+
+lint: ## the linters alone
+	@tests/run lint
+
+help: ## this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -1,0 +1,167 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Run fwpmu's tests. With no name, run those of `make check`."""
+
+import argparse
+import functools
+import shlex
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from labkit import host, modules, options, programs
+from labkit.cells import ALL_CELLS, ARCHES, DEBUG, Cell
+from labkit.host import CHECKOUT, CORES, LabError
+
+from . import catalog, in_guest, lint, on_host, tap
+from .catalog import Test
+
+_NAMES = """NAME is a test (kvm_hv, unit/counter, a path), a kind of test (unit, host, fuzz, guest,
+install, bench), a linter (lint/sparse), or one of lint, build and stress."""
+_CHECK = ["guest", "build", "lint", "host", "fuzz", "unit"]
+_STRESS = Test("stress", CHECKOUT / "tests/stress")
+_STRESS_GUEST = ("--smp", "4", "--timeout", "3600")
+_STRESS_CELLS = [in_guest.DEBUG_CELL, Cell(ARCHES["ppc64le"], "6.12"),
+                 Cell(ARCHES["s390x"], "6.12")]
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work for one core. It returns its verdict, unless it has reported several itself."""
+
+    name: str
+    work: Callable[[], tap.Verdict | None]
+
+    def run(self, report: tap.Report) -> None:
+        """Do the work. A build or a download that fails is a failed test."""
+        started = time.monotonic()
+        try:
+            verdict = self.work()
+        except LabError as error:
+            verdict = tap.single(False, str(error), "could not be built or started")
+        if verdict:
+            report.add(self.name, verdict, time.monotonic() - started)
+
+
+def _build(cell: Cell) -> tap.Verdict:
+    modules.build(cell)
+    programs.build(cell.arch)
+    warnings = modules.warnings(cell) + programs.warnings(cell.arch)
+    return tap.single(not warnings, warnings, "the build warned")
+
+
+class Planner:
+    """Turns the command line into jobs."""
+
+    def __init__(self, arguments: argparse.Namespace, report: tap.Report) -> None:
+        self._arguments = arguments
+        self._report = report
+
+    def _narrowed(self, usual: list[Cell]) -> list[Cell]:
+        """The cells that --arch and --kernel leave: of the usual ones, or else of all."""
+        arch, series = self._arguments.arch, self._arguments.kernel
+        for cells in (usual, [*ALL_CELLS, in_guest.DEBUG_CELL]):
+            if left := [cell for cell in cells
+                        if arch in (None, cell.arch.name) and series in (None, cell.series)]:
+                return left
+        raise LabError("the debug kernel is built for x86_64 only")
+
+    def _cells(self, test: Test) -> list[Cell]:
+        arguments = self._arguments
+        if arguments.cells == "all":
+            return in_guest.allowed(test, self._narrowed(ALL_CELLS))
+        if arguments.cells == "covering":
+            return in_guest.covering(test)
+        # The cheapest cell that the test and the options agree on.
+        cells = sorted(ALL_CELLS, key=lambda cell: cell.series != in_guest.DEFAULT_CELL.series)
+        cells = in_guest.allowed(test, [*cells, in_guest.DEBUG_CELL])
+        return [cell for cell in cells if arguments.arch in (None, cell.arch.name)
+                and arguments.kernel in (None, cell.series)][:1]
+
+    def _guests(self, groups: Iterable[in_guest.Group]) -> list[Job]:
+        preamble = "".join(f"\nexport {shlex.quote(setting)}" for setting in self._arguments.env)
+        return [Job(" ".join([str(group.cell), *group.words]),
+                    functools.partial(in_guest.run_group, group, self._report, preamble))
+                for group in groups]
+
+    def _on_host(self, test: Test) -> Job:
+        if test.kind == "fuzz":
+            return Job(str(test), lambda: on_host.fuzz(test, self._arguments.fuzz_seconds))
+        return Job(str(test),
+                   functools.partial(on_host.unit if test.kind == "unit" else on_host.script, test))
+
+    def jobs(self, names: list[str]) -> list[Job]:
+        """The jobs for these names. Guests take longest, so they start first."""
+        jobs: list[Job] = []
+        tests: list[Test] = []
+        for name in names:
+            if linters := [Job(f"lint/{key}", linter) for key, linter in lint.LINTERS.items()
+                           if name in ("lint", f"lint/{key}")]:
+                jobs += linters
+            elif name == "build":
+                jobs += [Job(f"build/{cell}", functools.partial(_build, cell))
+                         for cell in self._narrowed(ALL_CELLS)]
+            elif name == "stress":
+                jobs += self._guests(in_guest.Group(cell, _STRESS_GUEST, [_STRESS])
+                                     for cell in self._narrowed(_STRESS_CELLS))
+            else:
+                tests += catalog.named(name)
+        tests = list(dict.fromkeys(tests))
+        booted = [test for test in tests if test.kind in ("guest", "bench")]
+        groups = in_guest.groups((test, cell) for test in booted for cell in self._cells(test))
+        return [*self._guests(groups), *jobs,
+                *(self._on_host(test) for test in tests if test not in booted)]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tests/run", description=__doc__, epilog=_NAMES)
+    options.add_cell(parser)
+    add = parser.add_argument
+    add("--cells", choices=["one", "covering", "all"],
+        help="where a guest test runs: in one cell (the default with a NAME), in three that "
+             "cover each architecture and kernel, or in all nine")
+    add("--env", action="append", default=[], metavar="NAME=VALUE", help="set this in guests")
+    add("--fuzz-seconds", type=int, metavar="N", help="instead of a short run from a fixed seed")
+    add("--jobs", "-j", type=int, default=CORES, metavar="N", help="default: one for each core")
+    add("--verbose", "-v", action="store_true", help="show the output of passing tests too")
+    add("--list", action="store_true", help="show what would run")
+    add("names", nargs="*", metavar="NAME")
+    return parser
+
+
+def _install_everything() -> None:
+    """Ask once, at the start, and not piecemeal in the middle of the output."""
+    host.need("make", "binutils", "patchelf", "xz-utils", "zstd", "dpkg-dev", "libelf1",
+              "device-tree-compiler", *on_host.PACKAGES, *on_host.FUZZ_PACKAGES, *lint.PACKAGES,
+              *(name for arch in ARCHES.values() for name in arch.compiler_packages))
+
+
+def main() -> int:
+    """The tests/run command."""
+    arguments = _parser().parse_intermixed_args()
+    everything = not arguments.names
+    if everything and not (arguments.cells or arguments.arch or arguments.kernel):
+        arguments.cells = "covering"
+    report = tap.Report(verbose=arguments.verbose)
+    try:
+        names = ["guest"] if everything and arguments.kernel == DEBUG else arguments.names or _CHECK
+        jobs = Planner(arguments, report).jobs(names)
+        if not jobs:
+            raise LabError("nothing to run: the tests' headers rule out that cell")
+        if arguments.list:
+            print("\n".join(job.name for job in jobs))
+            return 0
+        if everything:
+            _install_everything()
+    except LabError as error:
+        host.say(str(error))
+        return 2
+    pool = ThreadPoolExecutor(max(arguments.jobs, 1))
+    try:
+        for future in [pool.submit(job.run, report) for job in jobs]:
+            future.result()
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return report.finish()
