@@ -9,7 +9,7 @@ from pathlib import Path
 from . import cache, guest, kernels, modules, options, programs
 from .cells import ALL_CELLS
 from .channel import Channel
-from .host import LabError, say
+from .host import LabError, need, say
 
 # As timeout(1) and env(1) do, keep a status for our own failures.
 LAB_FAILED = 125
@@ -51,6 +51,11 @@ def _path(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _need(arguments: argparse.Namespace) -> int:
+    need(*arguments.packages)
+    return 0
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="tools/lab", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -67,6 +72,9 @@ def _parser() -> argparse.ArgumentParser:
     parsers["run"].add_argument("command", nargs="+", metavar="'SHELL COMMAND'")
     parsers["build"].add_argument("--all", action="store_true", help="all nine cells")
     parsers["path"].add_argument("what", choices=["cache", "linux-source", "headers", "build"])
+    installer = commands.add_parser("need", help="install the host packages that are missing")
+    installer.add_argument("packages", nargs="+", metavar="PACKAGE")
+    installer.set_defaults(action=_need)
     return parser
 
 

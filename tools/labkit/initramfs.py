@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from . import cpio, modules, programs, userland
+from . import cpio, extras, modules, programs, userland
 from .host import real_data
 from .options import Options
 
@@ -62,4 +62,7 @@ def assemble(options: Options, command: str | None) -> bytes:
         image.file("/lab/command", command + "\n")
     if options.save:
         image.file("/lab/save", _save_script(options))
-    return userland.base_image(cell.arch).read_bytes() + image.finish()
+    layers = [userland.base_image(cell.arch)]
+    if options.packages:
+        layers.append(extras.image(cell.arch, options.packages))
+    return b"".join([*(layer.read_bytes() for layer in layers), image.finish()])

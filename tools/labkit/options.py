@@ -25,6 +25,7 @@ class Options:
     copy: list[Path]
     save: list[tuple[str, Path]]
     module: list[str]
+    packages: list[str]
     real_data: bool
     imc_dtb: Path | None
 
@@ -77,6 +78,8 @@ def add_all(parser: argparse.ArgumentParser) -> None:
         help="take a file or directory out afterwards")
     add("--module", action="append", default=[], metavar="NAME",
         help="also build tests/modules/NAME")
+    add("--with", dest="packages", action="extend", type=lambda text: text.split(","), default=[],
+        metavar="PACKAGE,...", help="add these Debian 12 packages, with their libraries")
     add("--real-data", action="store_true", help="put the real catalogs, if any, in /data")
 
 

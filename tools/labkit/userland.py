@@ -58,14 +58,7 @@ def _s390_tools() -> Path:
     return cache.once("s390-tools", fill)
 
 
-def _find_library(arch: Arch, root: Path, name: str) -> Path:
-    for directory in (f"lib/{arch.triplet}", f"usr/lib/{arch.triplet}", "usr/lib"):
-        if (path := root / directory / name).exists() and root in path.resolve().parents:
-            return path
-    raise LabError(f"{name} is not among the packages in {root}")
-
-
-def add_libraries(image: cpio.Archive, arch: Arch, root: Path, programs: Iterable[Path],
+def add_libraries(image: cpio.Archive, root: Path, programs: Iterable[Path],
                   also: Iterable[str] = ()) -> None:
     """Add the shared libraries that programs need. Each megabyte slows each boot."""
     need("binutils")
@@ -73,12 +66,15 @@ def add_libraries(image: cpio.Archive, arch: Arch, root: Path, programs: Iterabl
     def needed(path: Path) -> list[str]:
         return re.findall(r"\(NEEDED\).*\[(.*)\]", run("readelf", "-d", path))
 
+    unpacked = {path.name: path for path in root.rglob("*.so*")
+                if path.exists() and root in path.resolve().parents}
     pending = [*also, *(name for program in programs for name in needed(program))]
     added = set()
     while pending:
         if (name := pending.pop()) not in added:
             added.add(name)
-            library = _find_library(arch, root, name)
+            if not (library := unpacked.get(name)):
+                raise LabError(f"{name} is not among the packages in {root}")
             image.copy(f"/lib/{name}", library)
             pending += needed(library)
 
@@ -110,7 +106,7 @@ def _fill_base(arch: Arch, directory: Path) -> None:
         programs += [_s390_tools() / "lshwc", _s390_tools() / "lscpumf"]
     for program in programs:
         image.copy(f"/usr/bin/{program.name}", program)
-    add_libraries(image, arch, root, programs, _ALWAYS)
+    add_libraries(image, root, programs, _ALWAYS)
     (directory / "cpio").write_bytes(image.finish())
 
 
