@@ -40,7 +40,7 @@ check-all: ## the same, testing in all nine
 	@tests/run --cells all
 
 check-debug: ## the guest tests under KASAN, UBSAN, lockdep and kmemleak
-	@tests/run --kernel debug guest
+	@tests/run --kernel debug
 
 check-install: ## build the packages, install them through DKMS, try them in a guest
 	@tests/run install
@@ -56,6 +56,9 @@ bench: ## our drivers beside the in-tree ones
 
 lint: ## the linters alone
 	@tests/run lint
+
+# The copy that DKMS builds from has no packaging.
+-include packaging/install.mk
 
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -19,6 +19,7 @@ from .catalog import Test
 _NAMES = """NAME is a test (kvm_hv, unit/counter, a path), a kind of test (unit, host, fuzz, guest,
 install, bench), a linter (lint/sparse), or one of lint, build and stress."""
 _CHECK = ["guest", "build", "lint", "host", "fuzz", "unit"]
+_CHECK_DEBUG = ["guest", "host/lab_debug"]
 _STRESS = Test("stress", CHECKOUT / "tests/stress")
 _STRESS_GUEST = ("--smp", "4", "--timeout", "3600")
 _STRESS_CELLS = [in_guest.DEBUG_CELL, Cell(ARCHES["ppc64le"], "6.12"),
@@ -109,8 +110,10 @@ class Planner:
         tests = list(dict.fromkeys(tests))
         booted = [test for test in tests if test.kind in ("guest", "bench")]
         groups = in_guest.groups((test, cell) for test in booted for cell in self._cells(test))
-        return [*self._guests(groups), *jobs,
-                *(self._on_host(test) for test in tests if test not in booted)]
+        # A script that starts the debug kernel says so, because that takes long to build.
+        others = [test for test in tests if test not in booted
+                  and (DEBUG not in test.header("kernel") or self._arguments.kernel == DEBUG)]
+        return [*self._guests(groups), *jobs, *map(self._on_host, others)]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -144,7 +147,7 @@ def main() -> int:
         arguments.cells = "covering"
     report = tap.Report(verbose=arguments.verbose)
     try:
-        names = ["guest"] if everything and arguments.kernel == DEBUG else arguments.names or _CHECK
+        names = arguments.names or (_CHECK_DEBUG if arguments.kernel == DEBUG else _CHECK)
         jobs = Planner(arguments, report).jobs(names)
         if not jobs:
             raise LabError("nothing to run: the tests' headers rule out that cell")

@@ -1,0 +1,115 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""What the lab and the runner count as a pass, and the formats that they write."""
+
+import base64
+import subprocess
+import sys
+
+from labkit import fdt, powernv
+from labkit.channel import Channel
+from labkit.host import LabError, need
+from testkit import tap
+
+results: list[bool] = []
+
+
+def check(name: str, got: object, want: object) -> None:
+    results.append(got == want)
+    print(f"{'ok' if got == want else 'not ok'} {len(results)} - {name}")
+    if got != want:
+        print(f"# got {got!r}, want {want!r}")
+
+
+def test_tap() -> None:
+    for name, output, status, want in (
+            ("two passes", "ok 1\nok 2\n1..2\n", 0, (2, 0, 0)),
+            ("a failure is counted once", "ok 1\nnot ok 2\n1..2\n", 1, (1, 1, 0)),
+            ("a failure with status 0", "not ok 1\n1..1\n", 0, (0, 1, 0)),
+            ("a skipped point is no pass", "ok 1 - a # SKIP no data\n1..1\n", 0, (0, 0, 1)),
+            ("a failure cannot be skipped", "not ok 1 # SKIP why\n1..1\n", 0, (0, 1, 0)),
+            ("a skipped program", "1..0 # SKIP no data\n", 0, (0, 0, 1)),
+            ("an empty program", "1..0\n", 0, (0, 1, 0)),
+            ("no plan", "ok 1\n", 0, (1, 1, 0)),
+            ("two plans", "1..1\nok 1\n1..1\n", 0, (1, 1, 0)),
+            ("too few points", "1..2\nok 1\n", 0, (1, 1, 0)),
+            ("a crash after the plan", "ok 1\n1..1\n", 139, (1, 1, 0)),
+            ("a hang after the plan", "ok 1\n1..1\n", None, (1, 1, 0)),
+            ("bailing out", "ok 1\n1..1\nBail out! why\n", 0, (1, 1, 0)),
+            ("other lines", "okay\n# ok 1\nok 1\n1..1\n", 0, (1, 0, 0))):
+        verdict = tap.judge(output, status)
+        check(f"TAP: {name}", (verdict.passed, len(verdict.failures), len(verdict.skips)), want)
+
+
+def frame(kind: str, text: str) -> bytes:
+    return b"\x1e" + kind.encode() + base64.b64encode(text.encode()) + b"\r\n"
+
+
+def listen(middle: bytes, taint: int = 0, *, ends: bool = True) -> tuple[bytes, str | None]:
+    output = bytearray()
+    channel = Channel(output.extend)
+    stream = b"WARNING: at boot\r\n" + frame("T", "4") + middle
+    if ends:
+        stream += frame("T", str(4 | taint)) + frame("X", "0")
+    for byte in stream:
+        channel.feed(bytes([byte]))
+    return bytes(output), channel.problem()
+
+
+def test_channel() -> None:
+    check("what happened at boot is not held against a guest", listen(frame("O", "hi")),
+          (b"hi", None))
+    check("nor is a command's output", listen(frame("O", "BUG: x"))[1], None)
+    check("nor our modules' own taints", listen(b"", 1 << 12 | 1 << 13)[1], None)
+    check("any other taint is", listen(b"", 1 << 9)[1], "the kernel became tainted: W")
+    check("a guest that goes silent has failed", listen(b"", ends=False)[1],
+          "the guest ended before its command did")
+    check("a damaged frame is noticed", listen(b"\x1eOaG[ 1.0] k=\n")[1],
+          "something else wrote to the console")
+    for line in ("BUG: KASAN: use-after-free", "WARNING: possible recursive locking detected",
+                 "UBSAN: shift-out-of-bounds", "Call Trace:", "rcu: INFO: self-detected stall"):
+        check(f"the log line {line!r}", listen(frame("L", f"4,1,1500000,-;{line}\n"))[1],
+              f"the kernel reported: [    1.500000] {line}")
+
+
+def dtc(data: bytes, source: str, target: str) -> bytes:
+    return subprocess.run(["dtc", "-q", "-I", source, "-O", target], input=data,
+                          stdout=subprocess.PIPE, check=True).stdout
+
+
+def tree(body: str) -> bytes:
+    return dtc(f"/dts-v1/; / {{ {body} }};".encode(), "dts", "dtb")
+
+
+def test_graft() -> None:
+    need("device-tree-compiler")
+    chips = "a { ibm,chip-id = <8>; }; b { ibm,chip-id = <0>; }; c { ibm,chip-id = <0>; };"
+    machine = fdt.parse(tree(chips))
+    powernv.graft(machine, fdt.parse(tree(
+        "e: list {}; nest { type = <0x10>; events = <&e>; }; core { type = <4>; };")))
+    want = tree(chips + """
+        imc-counters {
+            list { phandle = <0x10001000>; };
+            nest { type = <0x10>; events = <0x10001000>;
+                   base-addr = <0 0x38000000 0 0x38400000>; chip-id = <0 8>; };
+            core { type = <4>; };
+        };
+        reserved-memory {
+            #address-cells = <2>; #size-cells = <2>; ranges;
+            imc-homer@38000000 { reg = <0 0x38000000 0 0x800000>; };
+        };""")
+    check("dtc reads a grafted catalog back", dtc(fdt.flatten(machine), "dtb", "dts"),
+          dtc(want, "dtb", "dts"))
+    try:
+        fdt.parse(want[:100])
+        message = ""
+    except LabError as error:
+        message = str(error)
+    check("a truncated tree is refused", message, "the device tree is truncated or damaged")
+
+
+test_tap()
+test_channel()
+test_graft()
+print(f"1..{len(results)}")
+sys.exit(not all(results))
