@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """A small x86_64 kernel with the sanitizers and debug checks that Debian's lack."""
 
-import shutil
 from pathlib import Path
 
 from . import cache, kernels
@@ -30,12 +29,12 @@ def _fill(tree: Path) -> None:
     result = config.read_text().splitlines()
     if lost := [line for line in _settings() if line not in result and not line.endswith("=n")]:
         raise LabError(f"the debug kernel's configuration lost {' '.join(lost)}")
-    run(*make, "vmlinux", "modules")
-    shutil.copy(tree / "vmlinux", tree / "image")
+    # Not vmlinux: its PVH entry runs instrumented code before KASAN is set up.
+    run(*make, "bzImage", "modules")
 
 
 def build() -> Kernel:
     """The debug kernel, built again only when its settings change."""
     tree = cache.once(f"kernels/debug-{cache.digest(*_settings())}", _fill)
     release = (tree / "include/config/kernel.release").read_text().strip()
-    return Kernel(release, tree / "image", tree, f"{_ARCH.triplet}-", _ARCH.cc)
+    return Kernel(release, tree / "arch/x86/boot/bzImage", tree, f"{_ARCH.triplet}-", _ARCH.cc)
