@@ -37,6 +37,7 @@ struct fwpmu_event {
 	u64 epoch;
 	int err;
 	u64 ahead_ns;			/* when that was read ahead, or 0 */
+	struct fwpmu_event *stand_in;	/* of an inherited gauge; atomic */
 	u8 failures;			/* reads in a row */
 	bool wanted;			/* between perf's add and del */
 	bool running;			/* between the real start and stop */

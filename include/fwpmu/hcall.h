@@ -16,6 +16,9 @@
 #define FWPMU_H_AUTHORITY		(-10)
 #define FWPMU_H_P2			(-55)
 #define FWPMU_H_P3			(-56)
+#define FWPMU_H_INVALID_ELEMENT_ID	(-79)
+#define FWPMU_H_INVALID_ELEMENT_SIZE	(-80)
+#define FWPMU_H_INVALID_ELEMENT_VALUE	(-81)
 
 int fwpmu_hcall_errno(long status);
 bool fwpmu_hcall_wait(long status, unsigned int *waited_ms);

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+
+fwpmu-dirs := src/core
+fwpmu-dirs += src/kvm_hv
+fwpmu-dirs += src/sim
+
+obj-m := $(addsuffix /,$(fwpmu-dirs))
+
+subdir-ccflags-y := -I$(src)/include -I$(obj)/.probes
+
+include $(src)/scripts/probes/Kbuild.include
+
+$(addprefix $(obj)/,$(fwpmu-dirs)): $(obj)/.probes/fwpmu_probes.h

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every difference between the kernels that fwpmu builds against.  The HAVE_
+ * macros come from the compile probes in scripts/probes/.
+ */
+#ifndef FWPMU_COMPAT_H
+#define FWPMU_COMPAT_H
+
+#include <linux/perf_event.h>
+#include <fwpmu_probes.h>
+
+#ifdef HAVE_LINUX_UNALIGNED_H
+#include <linux/unaligned.h>
+#else
+#include <asm/unaligned.h>
+#endif
+
+/* Qualifiers of a bin_attribute: in its read callback, and in a group's list */
+#ifdef HAVE_CONST_BIN_READ
+#define FWPMU_BIN_READ_CONST	const
+#else
+#define FWPMU_BIN_READ_CONST
+#endif
+
+#ifdef HAVE_CONST_BIN_ATTRS
+#define FWPMU_BIN_ATTRS_CONST	const
+#else
+#define FWPMU_BIN_ATTRS_CONST
+#endif
+
+/* Do all software PMUs share one context, which points at one of them? */
+#ifdef HAVE_PMU_CONTEXT
+#define FWPMU_SHARED_SW_CONTEXT	false
+
+static inline bool fwpmu_task_lacks_sw_context(struct task_struct *task)
+{
+	return false;
+}
+#else
+#define FWPMU_SHARED_SW_CONTEXT	true
+
+static inline bool fwpmu_task_lacks_sw_context(struct task_struct *task)
+{
+	return !rcu_access_pointer(task->perf_event_ctxp[perf_sw_context]);
+}
+#endif
+
+#endif /* FWPMU_COMPAT_H */
