@@ -38,7 +38,7 @@ struct sim_faults {
  * @name: its directory, the name of the PMU it serves
  * @backend: registered after @init, unregistered before @exit
  * @failure: status of an ordered failure if the user names none
- * @init: build the default machine, and add the model's own files to @dir
+ * @init: optional; build the default machine and add its own files to @dir
  * @exit: optional; undo @init.  The files are gone by then
  * @get: the counter's value as firmware would report it now
  * @add: add to the counter, modulo 2^64.  @get and @add may sleep, run one at
@@ -69,7 +69,7 @@ extern struct sim_model sim_cpum_cf;
 /* Module parameter: cores of the simulated machine. */
 extern unsigned int sim_cores;
 
-/* Time that stands still while the machine is frozen.  Any context. */
+/* Time that stands still while the machine is frozen.  Not in NMI. */
 u64 sim_clock_ns(void);
 void sim_clock_create_file(struct dentry *dir);
 void sim_clock_freeze(bool frozen);
@@ -122,5 +122,10 @@ void sim_blob_free(struct sim_blob *blob);
 /* Copy one short write to @line, terminated and trimmed.  0 or an errno. */
 int sim_line_from_user(char *line, size_t size, const char __user *buf,
 		       size_t count);
+
+/* Take the next word off *@line as a number: -ENODATA at the end, or -EINVAL. */
+int sim_next_u64(char **line, u64 *value);
+int sim_next_long(char **line, long *value);
+char *sim_next_word(char **line);
 
 #endif /* FWPMU_SIM_H */

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Simulated firmware for the fwpmu drivers, steered through debugfs.  It
+ * shares no encoder or parser with them, or a misreading would cancel out.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/module.h>
+
+#include "sim.h"
+
+#define SIM_MAX_CORES	2048
+
+static bool frozen;
+module_param(frozen, bool, 0);
+MODULE_PARM_DESC(frozen, "Counters move only when told");
+
+unsigned int sim_cores = 8;
+module_param_named(cores, sim_cores, uint, 0444);
+MODULE_PARM_DESC(cores, "Cores of the simulated machine (default 8)");
+
+static struct sim_model *const models[] = {
+	&sim_kvm_hv,
+};
+
+static struct dentry *sim_dir;
+
+static void model_remove(struct sim_model *model)
+{
+	debugfs_remove_recursive(model->dir);
+	if (model->exit)
+		model->exit(model);
+}
+
+static int model_start(struct sim_model *model)
+{
+	int err;
+
+	model->dir = debugfs_create_dir(model->name, sim_dir);
+	sim_faults_init(model);
+
+	err = model->init ? model->init(model) : 0;
+	if (err) {
+		debugfs_remove_recursive(model->dir);
+		return err;
+	}
+	sim_counter_create_file(model);
+
+	err = fwpmu_backend_register(model->backend);
+	if (err)
+		model_remove(model);
+	return err;
+}
+
+static void stop_models(size_t count)
+{
+	while (count--) {
+		fwpmu_backend_unregister(models[count]->backend);
+		model_remove(models[count]);
+	}
+	debugfs_remove_recursive(sim_dir);
+}
+
+static int __init fwpmu_sim_init(void)
+{
+	size_t i;
+	int err;
+
+	if (!sim_cores || sim_cores > SIM_MAX_CORES)
+		return fwpmu_load_error(THIS_MODULE, -EINVAL, "cores= must be 1 to %u",
+					SIM_MAX_CORES);
+
+	sim_dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	if (IS_ERR(sim_dir))
+		return fwpmu_load_error(THIS_MODULE, PTR_ERR(sim_dir),
+					"cannot use debugfs (%pe)", sim_dir);
+
+	sim_clock_freeze(frozen);
+	sim_clock_create_file(sim_dir);
+
+	for (i = 0; i < ARRAY_SIZE(models); i++) {
+		err = model_start(models[i]);
+		if (err) {
+			stop_models(i);
+			return fwpmu_load_error(THIS_MODULE, err, "cannot simulate %s (%pe)",
+						models[i]->name, ERR_PTR(err));
+		}
+	}
+
+	pr_notice("fwpmu drivers that load from now on report simulated numbers\n");
+	return 0;
+}
+
+static void __exit fwpmu_sim_exit(void)
+{
+	stop_models(ARRAY_SIZE(models));
+}
+
+module_init(fwpmu_sim_init);
+module_exit(fwpmu_sim_exit);
+
+MODULE_DESCRIPTION("Simulated Power and Z firmware for the fwpmu drivers");
+MODULE_LICENSE("GPL");
