@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import cache, guest, kernels, modules, options, programs
+from .apt import Archive
 from .cells import ALL_CELLS
 from .channel import Channel
 from .host import LabError, need, say
@@ -56,6 +57,11 @@ def _need(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _unpack(arguments: argparse.Namespace) -> int:
+    Archive("bookworm").unpack([arguments.package], arguments.directory.absolute())
+    return 0
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="tools/lab", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -75,6 +81,10 @@ def _parser() -> argparse.ArgumentParser:
     installer = commands.add_parser("need", help="install the host packages that are missing")
     installer.add_argument("packages", nargs="+", metavar="PACKAGE")
     installer.set_defaults(action=_need)
+    unpacker = commands.add_parser("unpack", help="unpack a Debian 12 package, not installing it")
+    unpacker.add_argument("package")
+    unpacker.add_argument("directory", type=Path)
+    unpacker.set_defaults(action=_unpack)
     return parser
 
 

@@ -1,0 +1,80 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+#
+# lifecycle.sh deb|rpm|git VERSION: install, use and remove fwpmu with Debian's
+# own dpkg, rpm, DKMS and kmod.  The guest has no compiler and no headers, so
+# the install scripts stop after `dkms add`, and the host's build is put in.
+. /tests/lib/tap.sh
+
+way=$1 version=$2
+GIVEN=/data/given
+MODULES=/lib/modules/$(uname -r)
+PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+
+install_deb() { dpkg --force-depends -i $GIVEN/*.deb; }
+remove_deb() { dpkg --force-depends --purge fwpmu-dkms fwpmu-tools; }
+install_rpm() { rpm --force-debian --nodeps -i $GIVEN/*.rpm; }
+remove_rpm() { rpm --force-debian --nodeps -e fwpmu-dkms fwpmu-tools; }
+
+install_git() {
+	cp -R $GIVEN/tools/usr / && dkms add $GIVEN/fwpmu-"$version"
+}
+
+remove_git() {
+	dkms remove "fwpmu/$version" --all &&
+		rm -r "/usr/src/fwpmu-$version" /usr/local/bin/fwpmu /usr/local/share/doc/fwpmu \
+			/usr/local/share/man/man1/fwpmu.1
+}
+
+# All but the records of the package managers and of depmod
+files() {
+	find / -xdev \( -path /var/lib/dpkg -o -path /var/lib/rpm -o -path /root -o -path /tmp \
+		-o -path /var/log -o -path "$MODULES/modules.*" \) -prune -o \
+		\( ! -type d -o -name '*fwpmu*' \) -print | sort
+}
+
+loaded() {
+	cut -d' ' -f1 /proc/modules | sort | xargs
+}
+
+# Nothing that the lab built may stand in for what is installed.
+cd / || exit
+rm -r /modules "$MODULES/extra" /usr/bin/fwpmu /bin/modprobe /bin/depmod /bin/dpkg /bin/dpkg-deb \
+	/bin/rpm
+mkdir -p /var/lib/dpkg /var/log /var/tmp /usr/src
+: >/var/lib/dpkg/status
+files >/tmp/before
+
+ok "it installs" "install_$way"
+has "$(dkms status)" "fwpmu/$version: added" "DKMS has the source"
+cp -R $GIVEN/built "/var/lib/dkms/fwpmu/$version/$(uname -r)"
+ok "DKMS installs the modules" dkms install "fwpmu/$version"
+has "$(/sbin/modinfo -n fwpmu_hv_24x7)" "$MODULES/updates/dkms/" "modprobe finds them"
+
+if [ "$way" != git ]; then
+	at_boot() { /lib/systemd/systemd-modules-load >/dev/null 2>&1; }
+	at_boot
+	is "$(loaded)" "" "nothing loads at boot unasked"
+	echo fwpmu_sim >/etc/modules-load.d/wrong.conf
+	at_boot
+	is "$(loaded)" "" "the simulator does not load at boot even if asked"
+	rm /etc/modules-load.d/wrong.conf
+
+	cp /etc/modules-load.d/fwpmu.conf /tmp
+	sed -i 's/^#fwpmu/fwpmu/' /etc/modules-load.d/fwpmu.conf
+	# Here the simulator plays the hardware, which would be there at boot.
+	must /sbin/modprobe fwpmu_sim
+	at_boot
+	is "$(loaded)" "fwpmu_core fwpmu_cpum_cf fwpmu_hv_24x7 fwpmu_imc fwpmu_kvm_hv fwpmu_sim" \
+		"the drivers load at boot once uncommented"
+	cp /tmp/fwpmu.conf /etc/modules-load.d
+	ok "and unload" fwpmu sim stop
+fi
+
+demo() (cd "$MODULES/updates/dkms" && sh /usr/bin/demo.sh)
+ok "the commands of make run work" demo
+
+ok "it is removed" "remove_$way"
+is "$(files | diff /tmp/before -)" "" "no file is left or lost"
+is "$(dkms status; grep fwpmu "$MODULES/modules.dep")" "" "DKMS and modprobe have forgotten it"
+done_testing
