@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Commands, their options and their help. */
+#ifndef COMMAND_H
+#define COMMAND_H
+
+#include <getopt.h>
+
+#include "util.h"
+
+#define EXIT_USAGE	2
+
+/**
+ * struct command - one job of fwpmu
+ * @name: its words on the command line, such as "sim start"
+ * @arguments: what follows them, for the usage line
+ * @summary: its line in a list of commands
+ * @help: the rest of its --help
+ * @run: argv[0] is the last word of @name.  Returns the exit status
+ */
+struct command {
+	const char *name;
+	const char *arguments;
+	const char *summary;
+	const char *help;
+	int (*run)(int argc, char **argv);
+};
+
+extern const struct command status_command;
+extern const struct command sim_start_command, sim_stop_command;
+extern const struct command sim_set_command, sim_add_command;
+extern const struct command sim_fail_command, sim_calls_command;
+
+/* Complain about the command line of the running command, and exit. */
+__printf(1, 2) _Noreturn void usage_error(const char *fmt, ...);
+
+/*
+ * getopt_long(), which does not return for a bad option.  An option whose
+ * value is a lower-case letter has that short form; others take an upper-case
+ * one.  A negative number is an operand.
+ */
+int next_option(int argc, char **argv, const struct option *options);
+
+/* After the last option: the operands, of which there must be so many, then NULL. */
+char **operands(size_t least, size_t most);
+
+u64 number_argument(const char *what, const char *text, u64 least, u64 most);
+
+#endif /* COMMAND_H */
