@@ -5,6 +5,7 @@
 # A clean run on the debug kernel means something only if its checks are alive.
 . tests/guest/lib/tap.sh
 
+# shellcheck disable=SC2016 # the guest expands $kind
 log=$(tools/lab run --kernel debug --module lab_fault --timeout 1200 -- '
 	for kind in leak overflow shift sleep deadlock; do
 		insmod lab_fault.ko kind=$kind && rmmod lab_fault

@@ -25,7 +25,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#define FRAME_MARKER	'\x1e'
+#define FRAME_MARKER	0x1e
 #define CHUNK		8192
 #define SYSLOG_ACTION_CONSOLE_LEVEL 8
 

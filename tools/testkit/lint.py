@@ -12,7 +12,9 @@ from labkit.host import CHECKOUT, attempt, need, run, say
 
 from .tap import Verdict, single
 
-PACKAGES = ("perl", "coccinelle", "shellcheck", "mypy")
+# Some of the kernel's rules have scripts in OCaml, the others in Python.
+_COCCINELLE = ("coccinelle", "ocaml", "ocaml-findlib", "libpython3.11")
+PACKAGES = (*_COCCINELLE, "perl", "shellcheck", "mypy")
 
 _TOP = ("include", "src", "scripts", "tools", "tests", "packaging", ".ci")
 _PYTHON_SOURCE = ("tools/lab", "tools/labkit", "tools/testkit", "tests/run")
@@ -62,7 +64,7 @@ def checkpatch() -> Verdict:
 
 def coccinelle() -> Verdict:
     """The kernel's semantic patches in report mode, on the modules' sources."""
-    need("coccinelle")
+    need(*_COCCINELLE)
     rules = [rule for rule in sorted(kernels.source().glob("scripts/coccinelle/**/*.cocci"))
              if re.search(r"^virtual\s+report", rule.read_text(), re.MULTILINE)]
 
@@ -72,10 +74,13 @@ def coccinelle() -> Verdict:
         tree = cache.BUILD / "coccinelle"
         with cache.locked(tree):
             modules.mirror([CHECKOUT / name for name in files], tree)
-            return "".join(
+            output = "".join(
                 run("spatch", "-D", "report", "--very-quiet", "--no-show-diff", "--no-includes",
                     "--include-headers", "--cache-prefix", tree / ".parsed", "--use-cache",
-                    "--cocci-file", rule, "--dir", ".", cwd=tree) for rule in rules)
+                    "--python", "/usr/bin/python3", "--cocci-file", rule, "--dir", ".", cwd=tree)
+                for rule in rules)
+        # Remarks on the rules themselves
+        return re.sub(r"(?m)^warning: line \d+: should .* be a metavariable\?\n", "", output)
 
     return _changed_only(cache.digest(rules), _files(".c", ".h", under=("src", "include")), check)
 
