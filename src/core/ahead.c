@@ -7,7 +7,7 @@
  * never at a stop, and is dropped by any other fetch of its event.  Only the
  * split between two intervals moves, by the age limit at most.
  */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "internal.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asking a driver for values, within a bound, and turning them into counts. */
 #include <linux/delay.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "internal.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The simulated machine's time, from which all moving counters follow. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "sim.h"
 
