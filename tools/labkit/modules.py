@@ -1,22 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0
 """Building the modules for a cell, outside the checkout."""
 
-import os
+import re
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from . import cache, debug_kernel, kernels
 from .cells import DEBUG, Cell
-from .host import CHECKOUT, CORES, LabError, need, run, say
+from .host import CHECKOUT, CORES, LabError, attempt, need, say
 from .kernels import Kernel
 
 _INPUTS = ("Kbuild", "scripts", "include", "src")
 # What a build in the checkout itself leaves among the sources.
 _PRODUCTS = (".o", ".ko", ".mod", ".mod.c", ".cmd", ".d", ".order", ".symvers", ".pyc")
 # BTF needs pahole and debug information, and nothing in a guest reads it.
-NO_BTF = ("CONFIG_DEBUG_INFO_BTF_MODULES=", "PAHOLE_VERSION=0", "CONFIG_PAHOLE_VERSION=0")
+_NO_BTF = ("CONFIG_DEBUG_INFO_BTF_MODULES=", "PAHOLE_VERSION=0", "CONFIG_PAHOLE_VERSION=0")
 
 
 def kernel(cell: Cell) -> Kernel:
@@ -56,12 +57,11 @@ def _private_headers(cell: Cell, headers: Path) -> Path:
     kbuild runs the compiler from there. Seen from a shared directory, the path of a source
     would name its checkout, and ccache would never hit across checkouts.
     """
-    farm = cache.BUILD / str(cell) / "linux"
-    if not farm.exists() or (farm / "Makefile").resolve() != (headers / "Makefile").resolve():
-        shutil.rmtree(farm, ignore_errors=True)
-        farm.mkdir(parents=True)
-        for name in os.listdir(headers):
-            (farm / name).symlink_to(headers / name)
+    farm = tree(cell).with_name("linux")
+    if not farm.exists():
+        farm.mkdir()
+        for entry in headers.iterdir():
+            (farm / entry.name).symlink_to(entry)
     return farm
 
 
@@ -71,10 +71,17 @@ def kbuild(cell: Cell, directory: Path, *arguments: str) -> str:
     linux = kernel(cell)
     # Later kernels compile from the module's own directory, and would write through the links.
     headers = linux.headers if cell.series == "7" else _private_headers(cell, linux.headers)
-    return run("make", "-s", "-k", f"-j{CORES}", "-C", headers, f"M={directory}", "W=1",
-               f"ARCH={cell.arch.kernel}", f"CROSS_COMPILE={linux.cross_compile}",
-               f"CC=ccache {linux.cc}", "KCFLAGS=-g0", *NO_BTF,
-               *arguments, "modules", env=cache.ccache_environment())
+    status, output = attempt(
+        "make", "-s", "-k", f"-j{CORES}", "-C", headers, f"M={directory}", "W=1",
+        f"ARCH={cell.arch.kernel}", f"CROSS_COMPILE={linux.cross_compile}", f"CC=ccache {linux.cc}",
+        "KCFLAGS=-g0 -fmax-errors=5", *_NO_BTF, *arguments, "modules",
+        env=cache.ccache_environment())
+    # Name files as they are named in the checkout, and in the kernel.
+    output = re.sub(rf"{re.escape(str(tree(cell)))}/|\.\./fwpmu/|\S*/linux-headers-[^/]*/", "",
+                    output)
+    if status:
+        raise LabError(f"{directory.name} does not build for {cell}:\n{output.rstrip()}")
+    return output
 
 
 def tree(cell: Cell) -> Path:
@@ -90,7 +97,7 @@ def _built(directory: Path) -> list[Path]:
 def _make(cell: Cell, directory: Path, inputs: list[Path], *arguments: str) -> list[Path]:
     """Build, unless the inputs are those of the last build."""
     stamp, log = directory / ".built", directory / ".warnings"
-    state = cache.digest(str(kernel(cell).headers), inputs, Path(__file__))
+    state = cache.digest(inputs, Path(__file__))
     if not stamp.exists() or stamp.read_text() != state:
         say(f"building {directory.name} for {cell}")
         stamp.unlink(missing_ok=True)
@@ -99,15 +106,26 @@ def _make(cell: Cell, directory: Path, inputs: list[Path], *arguments: str) -> l
             for stale in directory.rglob("*.o"):
                 stale.unlink()
         log.unlink(missing_ok=True)
-        log.write_text(readable(cell, kbuild(cell, directory, *arguments)))
+        log.write_text(kbuild(cell, directory, *arguments))
         stamp.write_text(state)
         sys.stderr.write(log.read_text())
     return _built(directory)
 
 
-def readable(cell: Cell, messages: str) -> str:
-    """A compiler's messages, with paths as they are in the checkout."""
-    return messages.replace(f"{tree(cell)}/", "").replace("../fwpmu/", "")
+def _forget_other_kernel(cell: Cell) -> None:
+    """make cannot tell that headers were replaced by others with older dates."""
+    directory = tree(cell).parent
+    stamp = directory / ".kernel"
+    headers = str(kernel(cell).headers)
+    if not stamp.exists() or stamp.read_text() != headers:
+        shutil.rmtree(directory, ignore_errors=True)
+        directory.mkdir()
+        stamp.write_text(headers)
+
+
+def locked(cell: Cell) -> AbstractContextManager[None]:
+    """Keep others out of a cell's build directory."""
+    return cache.locked(tree(cell).parent)
 
 
 def warnings(cell: Cell) -> str:
@@ -117,13 +135,12 @@ def warnings(cell: Cell) -> str:
 
 def build(cell: Cell, test_modules: Sequence[str] = ()) -> list[Path]:
     """Our modules, and the named ones of tests/modules."""
-    if not (CHECKOUT / "Kbuild").exists():
-        return []
     for name in test_modules:
         if not (CHECKOUT / "tests/modules" / name / "Kbuild").exists():
             raise LabError(f"there is no tests/modules/{name}/Kbuild")
     top = tree(cell)
-    with cache.locked(top):
+    with locked(cell):
+        _forget_other_kernel(cell)
         everything = sources(*_INPUTS, "tests/modules")
         mirror(everything, top)
         built = _make(cell, top, sources(*_INPUTS))

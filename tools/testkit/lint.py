@@ -91,9 +91,9 @@ def sparse() -> Verdict:
     messages = []
     for cell in (Cell(ARCHES["ppc64le"], "6.12"), Cell(ARCHES["s390x"], "6.12")):
         modules.build(cell)
-        with cache.locked(modules.tree(cell)):
+        with modules.locked(cell):
             output = modules.kbuild(cell, modules.tree(cell), "C=2", f"CHECK={program}")
-        messages += modules.readable(cell, output).splitlines()
+        messages += output.splitlines()
     return single(not messages, "\n".join(dict.fromkeys(messages)))
 
 
