@@ -134,11 +134,12 @@ static bool needs_value(const struct fwpmu_event *ev)
 
 static void finish_switch(struct fwpmu_event *ev, struct fwpmu_batch *batch)
 {
-	bool carries_on = fwpmu_is(ev->pmu, FWPMU_GAUGE) || (!ev->wanted && batch->migrating);
+	bool gauge = fwpmu_is(ev->pmu, FWPMU_GAUGE);
 
 	if (needs_value(ev)) {
 		fwpmu_event_apply(ev);
-		if (ev->err && !carries_on)
+		/* A gauge needs no start, and a migration is no stop. */
+		if (ev->err && !(ev->wanted ? gauge : batch->migrating))
 			fwpmu_stat_add(ev->pmu, gaps, 1);
 	}
 	perf_event_update_userpage(ev->event);
@@ -148,7 +149,7 @@ static void finish_switch(struct fwpmu_event *ev, struct fwpmu_batch *batch)
 		list_del_init(&ev->pending_node);
 		list_add_tail(&ev->running_node, &batch->running);
 	} else {
-		if (!carries_on)
+		if (!gauge && !batch->migrating)
 			ev->counter.valid = false;
 		leave_batch(ev);
 	}

@@ -89,7 +89,7 @@ static void withdraw_cpu(struct fwpmu_instance *inst, unsigned int cpu)
 		migrate(inst, cpu, heir);
 }
 
-static int for_each_pmu(void (*fn)(struct fwpmu_instance *, unsigned int), unsigned int cpu)
+static int tell_pmus(void (*fn)(struct fwpmu_instance *, unsigned int), unsigned int cpu)
 {
 	struct fwpmu_instance *inst;
 
@@ -102,12 +102,12 @@ static int for_each_pmu(void (*fn)(struct fwpmu_instance *, unsigned int), unsig
 
 static int cpu_comes(unsigned int cpu)
 {
-	return for_each_pmu(offer_cpu, cpu);
+	return tell_pmus(offer_cpu, cpu);
 }
 
 static int cpu_goes(unsigned int cpu)
 {
-	return for_each_pmu(withdraw_cpu, cpu);
+	return tell_pmus(withdraw_cpu, cpu);
 }
 
 void fwpmu_owners_add(struct fwpmu_instance *inst)
