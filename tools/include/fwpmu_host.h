@@ -6,6 +6,8 @@
 #include <assert.h>
 #include <endian.h>
 #include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
