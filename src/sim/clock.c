@@ -41,9 +41,14 @@ void sim_clock_freeze(bool frozen)
 	raw_spin_unlock_irq(&clock_lock);
 }
 
+bool sim_clock_frozen(void)
+{
+	return READ_ONCE(clock_frozen);
+}
+
 static int frozen_get(void *data, u64 *value)
 {
-	*value = READ_ONCE(clock_frozen);
+	*value = sim_clock_frozen();
 	return 0;
 }
 

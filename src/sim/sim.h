@@ -73,6 +73,7 @@ extern unsigned int sim_cores;
 u64 sim_clock_ns(void);
 void sim_clock_create_file(struct dentry *dir);
 void sim_clock_freeze(bool frozen);
+bool sim_clock_frozen(void);
 
 /* Count a firmware call.  True if it has to fail, with *code.  Not in NMI. */
 bool sim_call_fails(struct sim_model *model, long *code);

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The task that runs in a chip's on-chip controller: at each tick it serves
+ * the control block and, while it is running, posts the counters.
+ */
+#include <linux/jiffies.h>
+#include <linux/vmalloc.h>
+
+#include "imc_microcode.h"
+#include "sim.h"
+
+enum { INITIALISING, RUNNING, PAUSED, BAD_SPEED, BAD_MODE };
+enum { NOTHING, RESUME, PAUSE, CLEAR };
+
+#define SLOWEST_SPEED	11
+#define LAST_MODE	1
+#define STARTUP_MS	20
+
+/* The codes of real catalogs all lie in the first 4 KiB. */
+#define MOVING_WORDS	512
+
+/* With the usual scale of 256, a fabric at 2 GHz and some 8 GB/s of memory. */
+#define CYCLES_PER_MS	7812
+#define LEAST_PER_MS	32
+
+static u64 counter_key(const struct sim_imc_chip *chip, size_t index)
+{
+	return sim_mix((u64)chip->id << 32 | index);
+}
+
+/* NULL if there is no counter at that offset. */
+__be64 *sim_imc_chip_counter(struct sim_imc_chip *chip, u64 offset)
+{
+	__be64 *word;
+
+	if (offset % 8 || offset / 8 >= chip->count)
+		return NULL;
+
+	word = &chip->words[offset / 8];
+	if (chip->control && word >= chip->control &&
+	    word < chip->control + SIM_IMC_CONTROL_BYTES / 8)
+		return NULL;
+	return word;
+}
+
+static u64 get(const struct sim_imc_chip *chip, enum sim_imc_word word)
+{
+	return sim_imc_load(&chip->control[word]);
+}
+
+static void set(struct sim_imc_chip *chip, enum sim_imc_word word, u64 value)
+{
+	sim_imc_store(&chip->control[word], value);
+}
+
+static bool is_running(const struct sim_imc_chip *chip)
+{
+	return !chip->control || get(chip, SIM_IMC_STATUS) == RUNNING;
+}
+
+/* Time that was still unposted at a freeze is dropped, so nothing moves after it. */
+static void post(struct sim_imc_chip *chip)
+{
+	u64 now_ms = sim_clock_ns() / NSEC_PER_MSEC, elapsed = now_ms - chip->posted_ms;
+	size_t i;
+
+	chip->posted_ms = now_ms;
+	if (!elapsed || !is_running(chip) || sim_clock_frozen())
+		return;
+
+	for (i = 0; i < MOVING_WORDS; i++) {
+		__be64 *word = sim_imc_chip_counter(chip, 8 * i);
+		u64 rate = LEAST_PER_MS + counter_key(chip, i) % 64;
+
+		if (8 * i == SIM_IMC_CYCLES)
+			rate = CYCLES_PER_MS;
+		if (word)
+			WRITE_ONCE(*word, cpu_to_be64(sim_imc_load(word) + rate * elapsed));
+	}
+}
+
+static void initialise(struct sim_imc_chip *chip)
+{
+	set(chip, SIM_IMC_STATUS, INITIALISING);
+	chip->starting = true;
+	chip->ready = jiffies + msecs_to_jiffies(STARTUP_MS);
+}
+
+static void wipe(struct sim_imc_chip *chip)
+{
+	size_t i;
+
+	if (chip->control)
+		initialise(chip);
+	for (i = 0; i < chip->count; i++)
+		if (sim_imc_chip_counter(chip, 8 * i))
+			sim_imc_store(&chip->words[i], 0);
+}
+
+/* A restart of the controller also forgets a command that was waiting. */
+void sim_imc_chip_restart(struct sim_imc_chip *chip)
+{
+	wipe(chip);
+	if (chip->control)
+		set(chip, SIM_IMC_COMMAND, NOTHING);
+}
+
+static void serve_mailbox(struct sim_imc_chip *chip)
+{
+	u64 command = get(chip, SIM_IMC_COMMAND);
+
+	if (command == NOTHING || chip->fault == SIM_IMC_DEAF)
+		return;
+
+	if (chip->fault) {
+		chip->fault = 0;
+	} else if (command == CLEAR) {
+		wipe(chip);
+	} else {
+		chip->starting = false;
+		set(chip, SIM_IMC_STATUS, command == RESUME ? RUNNING : PAUSED);
+		/* An unknown command pauses, and is left where it is. */
+		if (command > CLEAR)
+			return;
+	}
+	set(chip, SIM_IMC_COMMAND, NOTHING);
+}
+
+/* A new speed wipes the counters; a new mode only stops them for a moment. */
+static void follow_settings(struct sim_imc_chip *chip)
+{
+	u64 speed = get(chip, SIM_IMC_SPEED), mode = get(chip, SIM_IMC_MODE);
+
+	if (speed != chip->speed)
+		wipe(chip);
+	else if (mode != chip->mode)
+		initialise(chip);
+	chip->speed = speed;
+	chip->mode = mode;
+
+	if (speed > SLOWEST_SPEED || mode > LAST_MODE) {
+		chip->starting = false;
+		set(chip, SIM_IMC_STATUS, mode > LAST_MODE ? BAD_MODE : BAD_SPEED);
+	} else if (chip->starting && time_after(jiffies, chip->ready)) {
+		chip->starting = false;
+		set(chip, SIM_IMC_STATUS, RUNNING);
+	}
+}
+
+/* Returns whether there will be work at the next tick, with nobody asking. */
+bool sim_imc_chip_tick(struct sim_imc_chip *chip)
+{
+	post(chip);
+	if (chip->control) {
+		serve_mailbox(chip);
+		follow_settings(chip);
+	}
+	return chip->starting || is_running(chip);
+}
+
+/* As skiboot leaves it: paused, with counts from the time since power-on. */
+int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_plan *plan)
+{
+	size_t i;
+
+	*chip = (struct sim_imc_chip) {
+		.id = id,
+		.count = plan->size / 8,
+		.posted_ms = sim_clock_ns() / NSEC_PER_MSEC,
+	};
+	if (!chip->count)
+		return 0;
+
+	chip->words = vzalloc(plan->size);
+	if (!chip->words)
+		return -ENOMEM;
+
+	if (plan->has_control) {
+		chip->control = &chip->words[plan->control / 8];
+		set(chip, SIM_IMC_STATUS, PAUSED);
+		set(chip, SIM_IMC_AVAILABLE, U64_MAX);
+	}
+	for (i = 0; i < chip->count; i++)
+		if (sim_imc_chip_counter(chip, 8 * i))
+			chip->words[i] = cpu_to_be64(counter_key(chip, i) >> 24);
+	return 0;
+}
+
+void sim_imc_chip_free(struct sim_imc_chip *chip)
+{
+	vfree(chip->words);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The simulated microcode of one chip.  Its caller keeps others out. */
+#ifndef SIM_IMC_MICROCODE_H
+#define SIM_IMC_MICROCODE_H
+
+#include "imc_boot.h"
+
+/* Words of the control block */
+enum sim_imc_word {
+	SIM_IMC_STATUS,
+	SIM_IMC_COMMAND,
+	SIM_IMC_SPEED,
+	SIM_IMC_AVAILABLE,
+	SIM_IMC_MODE,
+};
+
+/* Codes of an ordered failure; any other is taken for SIM_IMC_LOST */
+#define SIM_IMC_DEAF	1	/* the command stays in the mailbox */
+#define SIM_IMC_LOST	2	/* it is taken out, and has no effect */
+
+/**
+ * struct sim_imc_chip - one chip
+ * @id: its id
+ * @words: its window, which is the only record of its counters
+ * @count: the number of words
+ * @control: the control block among them, or NULL
+ * @fault: what is to become of the command in the mailbox, or 0
+ * @speed: the setting in force
+ * @mode: likewise
+ * @starting: it is initialising, until ...
+ * @ready: ... this time, in jiffies
+ * @posted_ms: the simulated time up to which the counters are posted
+ */
+struct sim_imc_chip {
+	u32 id;
+	__be64 *words;
+	size_t count;
+	__be64 *control;
+	long fault;
+	u64 speed;
+	u64 mode;
+	bool starting;
+	unsigned long ready;
+	u64 posted_ms;
+};
+
+int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_plan *plan);
+void sim_imc_chip_free(struct sim_imc_chip *chip);
+__be64 *sim_imc_chip_counter(struct sim_imc_chip *chip, u64 offset);
+void sim_imc_chip_restart(struct sim_imc_chip *chip);
+bool sim_imc_chip_tick(struct sim_imc_chip *chip);
+
+static inline u64 sim_imc_load(const __be64 *word)
+{
+	return be64_to_cpu(READ_ONCE(*word));
+}
+
+/* The driver reads without a lock, and relies on the order of these stores. */
+static inline void sim_imc_store(__be64 *word, u64 value)
+{
+	/* Pairs with the driver's rmb(). */
+	smp_wmb();
+	WRITE_ONCE(*word, cpu_to_be64(value));
+}
+
+#endif /* SIM_IMC_MICROCODE_H */
