@@ -20,7 +20,7 @@ def _fill(tree: Path) -> None:
     need("make", "bc", "bison", "flex", "libelf-dev", *_ARCH.compiler_packages)
     make: list[str | Path] = ["make", "-s", f"-j{CORES}", "-C", kernels.source(), f"O={tree}",
                               f"CC={_ARCH.cc}", "HOSTCC=gcc-12"]
-    say("building the debug kernel, once; this takes about eight minutes on two cores")
+    say("building the debug kernel, once; this takes some ten minutes on two cores")
     run(*make, "tinyconfig")
     config = tree / ".config"
     config.write_text(config.read_text() + "\n".join(_settings()) + "\n")

@@ -240,5 +240,6 @@ int main(void)
 		run_shell();
 	else
 		run_command();
-	return reboot(RB_POWER_OFF);
+	/* QEMU ends on a reset, which unlike power-off works on every kernel. */
+	return reboot(RB_AUTOBOOT);
 }
