@@ -6,13 +6,13 @@
 . tests/guest/lib/tap.sh
 
 # The deadlock comes first, since any report switches lockdep off.
-# shellcheck disable=SC2016 # the guest expands $kind
+# shellcheck disable=SC2016 # the guest expands these variables
 log=$(tools/lab run --kernel debug --module lab_fault --timeout 1200 -- '
 	for kind in deadlock leak overflow shift sleep; do
 		insmod lab_fault.ko kind=$kind && rmmod lab_fault
 	done
 	echo N >/sys/kernel/debug/failslab/ignore-gfp-wait
-	(echo 1 >/proc/self/fail-nth && : </proc/uptime)
+	for n in 1 2 3 4 5 6 7 8; do (echo $n >/proc/self/fail-nth && : </proc/uptime); done
 	'"sh -c '$(cat tools/testkit/kmemleak.sh)'" 2>&1)
 is $? 125 "the lab reports a failure"
 has "$log" "KASAN: slab-out-of-bounds" "KASAN sees a read past a block"

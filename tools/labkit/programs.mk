@@ -4,6 +4,8 @@
 # of the checkout, with O= and CC= set.
 
 flags := -O1 -Wall -Wextra -pthread -Itests/guest/lib -Iinclude -Itools/include
+# __u64 is then unsigned long long on ppc64le too.
+flags += -D__SANE_USERSPACE_TYPES__
 
 objects_of = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 
