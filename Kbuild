@@ -2,6 +2,7 @@
 
 fwpmu-dirs := src/core
 fwpmu-dirs += src/kvm_hv
+fwpmu-dirs += src/hv_24x7
 fwpmu-dirs += src/imc
 fwpmu-dirs += src/sim
 

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The hv_24x7 PMU: the counters that PowerVM keeps for chips, cores and
+ * virtual CPUs.
+ *
+ * They are 64 bits wide and always run.  A partition cannot start, stop or
+ * reset them and gets no interrupt, so they cannot be sampled or filtered.  It
+ * copies them out with a hypercall, and a catalog gives them names.
+ *
+ *	catalog.c, events.c	from the catalog to named events
+ *	open.c			attributes, privilege and the trial read
+ *	fetch.c			from the core's batches to the reader
+ *	reader.c, trust.c	making calls until each counter has its answer
+ *	plan.c, wire.c		what goes into a call, and its bytes
+ *	firmware.c, pseries.c	this side of the seam, and the real other side
+ */
+#include <linux/mm.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "driver.h"
+
+static char *prefix;
+module_param(prefix, charp, 0444);
+MODULE_PARM_DESC(prefix, "Put this before the PMU's name, to run beside the in-tree driver");
+
+static unsigned int read_ahead_ms = 10;
+module_param(read_ahead_ms, uint, 0644);
+MODULE_PARM_DESC(read_ahead_ms, "Age limit of values that were read ahead; 0 is off (default 10)");
+
+bool hv24x7_rectangles = true;
+module_param_named(rectangles, hv24x7_rectangles, bool, 0444);
+MODULE_PARM_DESC(rectangles, "Ask for several counters in one request, if firmware can (default Y)");
+
+static const struct fwpmu_driver hv24x7_driver = {
+	.module = THIS_MODULE,
+	.event_size = sizeof(struct hv24x7_open_event),
+	.way_out = "boot with initcall_blacklist=hv_24x7_init, or load with prefix=fw_",
+	.ahead_ms = &read_ahead_ms,
+	.check = hv24x7_check,
+	.open = hv24x7_open,
+	.close = hv24x7_close,
+	.fetch = hv24x7_fetch,
+};
+
+static struct hv24x7 *the_pmu;
+
+static int __init hv24x7_setup(struct hv24x7 *hv)
+{
+	int err;
+
+	hv->pmu->priv = hv;
+	err = hv24x7_load_catalog(hv);
+	if (err)
+		return err;
+
+	err = hv24x7_fetch_init(hv) ?: hv24x7_open_init(hv) ?:
+	      hv24x7_add_formats(hv) ?: hv24x7_add_interface(hv);
+	if (err)
+		return fwpmu_load_error(THIS_MODULE, err, "out of memory");
+	return fwpmu_pmu_register(hv->pmu);
+}
+
+static void hv24x7_teardown(struct hv24x7 *hv)
+{
+	hv24x7_open_exit(hv);
+	hv24x7_fetch_exit(hv);
+	fwpmu_pmu_destroy(hv->pmu);
+	fwpmu_backend_put(&hv->seam->backend);
+	kvfree(hv);
+}
+
+static int __init fwpmu_hv_24x7_init(void)
+{
+	const struct fwpmu_backend *backend;
+	struct hv24x7 *hv;
+	int err;
+
+	backend = fwpmu_backend_get(FWPMU_SEAM_HV_24X7, hv24x7_real_backend());
+	if (IS_ERR(backend))
+		return fwpmu_load_error(THIS_MODULE, PTR_ERR(backend), "%s",
+					PTR_ERR(backend) == -ENODEV ?
+					"no Power hypervisor here, and fwpmu_sim is not loaded" :
+					"the back end cannot start");
+
+	hv = kvzalloc(sizeof(*hv), GFP_KERNEL);
+	if (!hv) {
+		fwpmu_backend_put(backend);
+		return fwpmu_load_error(THIS_MODULE, -ENOMEM, "out of memory");
+	}
+	hv->seam = container_of(backend, struct fwpmu_hv_24x7_seam, backend);
+
+	hv->pmu = fwpmu_pmu_create(&hv24x7_driver, backend, prefix, "hv_24x7");
+	err = PTR_ERR_OR_ZERO(hv->pmu) ?: hv24x7_setup(hv);
+	if (err)
+		hv24x7_teardown(hv);
+	else
+		the_pmu = hv;
+	return err;
+}
+
+static void __exit fwpmu_hv_24x7_exit(void)
+{
+	hv24x7_teardown(the_pmu);
+}
+
+module_init(fwpmu_hv_24x7_init);
+module_exit(fwpmu_hv_24x7_exit);
+
+MODULE_DESCRIPTION("hv_24x7 PMU: PowerVM's counters for chips, cores and virtual CPUs");
+MODULE_LICENSE("GPL");

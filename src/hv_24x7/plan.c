@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The result buffer is what limits a call, so the planner saves its bytes.
+ * Every request costs a result header, and every place in it an element
+ * header and the data.  Hence, in order of gain:
+ *
+ *  1. Counters of one place form a row where the gap between them is no
+ *     larger than an element header.
+ *  2. Equal rows of neighbouring indexes share a request.
+ *  3. So do equal requests of neighbouring partitions.
+ *
+ * A request never takes in a place that nobody asked for: that costs more
+ * than it saves, and the place may not exist.
+ *
+ * hv24x7_arrange() puts what can merge side by side.  hv24x7_pack() then
+ * fills a call from the front, and cuts the row that does not fit, so each
+ * call but the last is full to within one result.  Packing is right for any
+ * order; a bad order only costs bytes.
+ */
+#include "plan.h"
+
+struct row {
+	u64 key;
+	unsigned int size;
+	unsigned int count;
+};
+
+static unsigned int row_bytes(const struct hv24x7_layout *layout, u8 domain,
+			      unsigned int size)
+{
+	return hv24x7_elements(layout, domain) * (hv24x7_element_header(layout) + size);
+}
+
+/* How many counters fill a call if each has a request of its own. */
+unsigned int hv24x7_singles_per_call(const struct hv24x7_layout *layout, u8 domain)
+{
+	return HV24X7_RESULT_ROOM /
+	       (HV24X7_RESULT_HEADER + row_bytes(layout, domain, HV24X7_COUNTER_SIZE));
+}
+
+/* Below SMT8 the thread group depends on the index, and a request has one. */
+static bool indexes_merge(const struct hv24x7_layout *layout, u8 domain)
+{
+	return !hv24x7_has_groups(layout, domain) || layout->smt8;
+}
+
+/* The row of at most @limit bytes that begins with the first counter. */
+static struct row take_row(const struct hv24x7_layout *layout,
+			   struct hv24x7_counter *const *counters,
+			   unsigned int count, unsigned int limit)
+{
+	u64 reach = 1 + hv24x7_element_header(layout) / HV24X7_COUNTER_SIZE;
+	u64 first = counters[0]->key, last = first;
+	unsigned int n;
+
+	for (n = 1; n < count && !counters[0]->suspect; n++) {
+		u64 key = counters[n]->key;
+
+		if (key - last > reach || counters[n]->suspect ||
+		    hv24x7_key_place(key) != hv24x7_key_place(first) ||
+		    key - first >= limit / HV24X7_COUNTER_SIZE)
+			break;
+		last = key;
+	}
+	return (struct row) { first, (last - first + 1) * HV24X7_COUNTER_SIZE, n };
+}
+
+/* Sorting by this, then by key, brings the rows of a rectangle together. */
+static u64 row_class(const struct hv24x7_layout *layout, const struct row *row)
+{
+	u8 domain = hv24x7_key_domain(row->key);
+	u64 class = (u64)domain << HV24X7_KEY_DOMAIN;
+	u64 extent = (u64)hv24x7_key_offset(row->key) << 29 | (u64)row->size << 16;
+
+	if (indexes_merge(layout, domain))
+		return class | extent;
+	if (hv24x7_lpar_literal(hv24x7_key_lpar(row->key)))
+		return class | extent | hv24x7_key_index(row->key);
+	return class;
+}
+
+static int compare(const void *left, const void *right)
+{
+	const struct hv24x7_counter *a = *(struct hv24x7_counter *const *)left;
+	const struct hv24x7_counter *b = *(struct hv24x7_counter *const *)right;
+
+	if (a->row != b->row)
+		return a->row < b->row ? -1 : 1;
+	return (a->key > b->key) - (a->key < b->key);
+}
+
+static void sort_counters(struct hv24x7_counter **counters, unsigned int count)
+{
+	sort(counters, count, sizeof(*counters), compare, NULL);
+}
+
+/**
+ * hv24x7_arrange() - order counters for hv24x7_pack()
+ * @layout: the interface
+ * @counters: the set, in any order; no pointer twice
+ * @count: its size, at most U16_MAX
+ * @order: a number, not 0, that has not been passed before
+ *
+ * Suspects come last.
+ */
+void hv24x7_arrange(const struct hv24x7_layout *layout,
+		    struct hv24x7_counter **counters, unsigned int count, u64 order)
+{
+	unsigned int i, end;
+
+	if (count < 2)
+		return;
+
+	for (i = 0; i < count; i++)
+		counters[i]->row = counters[i]->suspect ? U64_MAX : 0;
+	sort_counters(counters, count);
+
+	for (i = 0; i < count && !counters[i]->suspect;) {
+		struct row row = take_row(layout, counters + i, count - i,
+					  HV24X7_RESULT_ROOM);
+		u64 class = row_class(layout, &row);
+
+		for (end = i + row.count; i < end; i++)
+			counters[i]->row = class;
+	}
+	sort_counters(counters, count);
+}
+
+/* Add the row to the last request as its next index, if it is that and fits. */
+static bool add_index(const struct hv24x7_layout *layout,
+		      struct hv24x7_call *call, const struct row *row)
+{
+	struct hv24x7_rect *rect = &call->rects[call->nr_rects - 1];
+	unsigned int bytes = row_bytes(layout, rect->domain, rect->size);
+	unsigned int next = rect->index + rect->indexes;
+
+	if (!indexes_merge(layout, rect->domain) || rect->lpars > 1 ||
+	    row->size != rect->size || next > U16_MAX ||
+	    row->key != hv24x7_key(rect->domain, rect->lpar, next, rect->offset) ||
+	    call->bytes + bytes > HV24X7_RESULT_ROOM)
+		return false;
+
+	rect->indexes++;
+	rect->count += row->count;
+	call->bytes += bytes;
+	return true;
+}
+
+static void add_rect(const struct hv24x7_layout *layout,
+		     struct hv24x7_call *call, const struct row *row)
+{
+	u8 domain = hv24x7_key_domain(row->key);
+
+	call->rects[call->nr_rects++] = (struct hv24x7_rect) {
+		.domain = domain,
+		.offset = hv24x7_key_offset(row->key),
+		.size = row->size,
+		.index = hv24x7_key_index(row->key),
+		.indexes = 1,
+		.lpar = hv24x7_key_lpar(row->key),
+		.lpars = 1,
+		.first = call->count,
+		.count = row->count,
+	};
+	call->bytes += HV24X7_RESULT_HEADER + row_bytes(layout, domain, row->size);
+}
+
+/* Fold the last request into the one before, if it is its next partition. */
+static void merge_lpars(struct hv24x7_call *call)
+{
+	struct hv24x7_rect *last = &call->rects[call->nr_rects - 1], *rect = last - 1;
+
+	if (!hv24x7_lpar_literal(rect->lpar) || !hv24x7_lpar_literal(last->lpar) ||
+	    last->lpar != rect->lpar + rect->lpars || last->domain != rect->domain ||
+	    last->offset != rect->offset || last->size != rect->size ||
+	    last->index != rect->index || last->indexes != rect->indexes)
+		return;
+
+	rect->lpars += last->lpars;
+	rect->count += last->count;
+	call->nr_rects--;
+	call->bytes -= HV24X7_RESULT_HEADER;
+}
+
+/* The most data that one more request can ask for; 0 if the call is full. */
+static unsigned int size_left(const struct hv24x7_layout *layout,
+			      const struct hv24x7_call *call, u8 domain)
+{
+	unsigned int used = call->bytes + HV24X7_RESULT_HEADER;
+
+	if (used + row_bytes(layout, domain, HV24X7_COUNTER_SIZE) > HV24X7_RESULT_ROOM)
+		return 0;
+	return (HV24X7_RESULT_ROOM - used) / hv24x7_elements(layout, domain) -
+	       hv24x7_element_header(layout);
+}
+
+/* Take one row, or as much of it as fits.  False if the call is full. */
+static bool pack_row(const struct hv24x7_layout *layout, unsigned int shapes,
+		     struct hv24x7_call *call, unsigned int left)
+{
+	struct hv24x7_counter **next = call->counters + call->count;
+	struct row row = take_row(layout, next, left, shapes & HV24X7_OFFSETS ?
+				  HV24X7_RESULT_ROOM : HV24X7_COUNTER_SIZE);
+
+	if (!(shapes & HV24X7_INDEXES) || !call->nr_rects ||
+	    !add_index(layout, call, &row)) {
+		unsigned int limit = size_left(layout, call, hv24x7_key_domain(row.key));
+
+		if (!limit)
+			return false;
+		if (row.size > limit)
+			row = take_row(layout, next, left, limit);
+		add_rect(layout, call, &row);
+	}
+	call->count += row.count;
+
+	if (shapes & HV24X7_LPARS && call->nr_rects > 1)
+		merge_lpars(call);
+	call->shapes |= hv24x7_rect_shapes(&call->rects[call->nr_rects - 1]);
+	return true;
+}
+
+/**
+ * hv24x7_pack() - plan one call
+ * @layout: the interface
+ * @shapes: directions in which requests may extend
+ * @counters: what is left to read
+ * @count: how many that is; at least 1 and at most U16_MAX
+ * @call: receives the plan, which covers the first @call->count counters
+ */
+void hv24x7_pack(const struct hv24x7_layout *layout, unsigned int shapes,
+		 struct hv24x7_counter **counters, unsigned int count,
+		 struct hv24x7_call *call)
+{
+	call->counters = counters;
+	call->count = 0;
+	call->bytes = 0;
+	call->shapes = 0;
+	call->nr_rects = 0;
+
+	while (pack_row(layout, shapes, call, count - call->count))
+		if (call->count == count || counters[0]->suspect ||
+		    counters[call->count]->suspect)
+			break;
+}

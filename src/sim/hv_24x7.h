@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the files of the simulated PowerVM share. */
+#ifndef FWPMU_SIM_HV_24X7_H
+#define FWPMU_SIM_HV_24X7_H
+
+#include <fwpmu/hcall.h>
+
+#include "sim.h"
+
+#define PVM_PAGE		4096
+#define PVM_DOMAINS		6
+/* Bytes of counters in each domain: all that a catalog can reach. */
+#define PVM_DOMAIN_SIZE		0x20000
+#define PVM_OWN_LPAR		1
+#define PVM_CALLER		0xffff
+
+/* Offsets of the counters that run at a believable rate */
+#define PVM_CHIP_BUS_CYCLES	0x80
+#define PVM_CHIP_READS		0x118	/* four ports, side by side */
+#define PVM_CHIP_WRITES		0x158
+#define PVM_CORE_CYCLES		0x18
+#define PVM_CORE_INSTRUCTIONS	0x20
+#define PVM_CORE_32MHZ		0xa0
+
+/* Ways in which real firmware may differ from the default, or be broken */
+enum pvm_quirk {
+	PVM_RECTANGLES_REFUSED,
+	PVM_RECTANGLES_CLIPPED,
+	PVM_RECTANGLES_WRONG,
+	PVM_ELEMENTS_REVERSED,
+	PVM_RESULTS_REVERSED,
+	PVM_RESULTS_SPLIT,
+	PVM_ABSENT_FAILS,
+	PVM_ABSENT_SKIPPED,
+	PVM_ABSENT_EMPTIES,
+	PVM_PAST_END_ZERO,
+	PVM_FULL_OMITS,
+	PVM_FULL_FAILS,
+	PVM_FAILURE_KEEPS_RESULTS,
+	PVM_NO_SNAPSHOT,
+	PVM_LPAR0_FAILS,
+	PVM_LPAR0_EMPTY,
+	PVM_AUTHORITY_AS_PARAMETER,
+	PVM_NO_TOPOLOGY,
+	PVM_BAD_RESULT_INDEX,
+	PVM_BAD_RESULT_COUNT,
+	PVM_BAD_ELEMENT_COUNT,
+	PVM_BAD_ELEMENT_SIZE,
+	PVM_QUIRKS
+};
+
+/* The machine.  Each call works on a copy, so it sees one state throughout. */
+struct pvm_machine {
+	u32 version;		/* of the interface */
+	u32 threads;		/* of a core */
+	u32 thread_groups;	/* of an SMT8 core */
+	u32 sockets, chips_per_socket, cores_per_chip;
+	u32 cores;
+	u32 partitions;		/* numbered from 1 */
+	u32 privileged;
+	u32 absent;		/* an index that no domain has */
+	u32 room;		/* bytes of a result buffer that are used */
+	u32 refresh_us;
+	u32 latency_us;
+	u32 quirks;		/* bits of enum pvm_quirk */
+	u32 moves;		/* migrations that the partition was told of */
+	u64 config_id;
+	u64 catalog_version;
+	u64 catalog_updates;	/* added to the catalog's own version */
+	u64 shift;		/* what migrations have added to all counters */
+};
+
+/* One counter; the partition is 0 in the physical domains. */
+struct pvm_counter {
+	u32 domain, lpar, index, offset;
+};
+
+static inline bool pvm_has(const struct pvm_machine *machine, enum pvm_quirk quirk)
+{
+	return machine->quirks & BIT(quirk);
+}
+
+/* hv_24x7.c */
+bool pvm_index_exists(const struct pvm_machine *machine, u32 domain, u32 index);
+u32 pvm_indexes(const struct pvm_machine *machine, u32 domain);
+u64 pvm_now_us(const struct pvm_machine *machine);
+u64 pvm_value(const struct pvm_machine *machine, const struct pvm_counter *counter, u64 now_us);
+
+/* hv_24x7_catalog.c */
+#define PVM_CATALOG_SIZE	(6 * PVM_PAGE)
+void pvm_build_catalog(u8 *catalog);
+
+/* hv_24x7_data.c */
+long pvm_get_data(const struct pvm_machine *machine, const u8 *request, size_t request_size,
+		  u8 *result, size_t result_size, size_t *used);
+void pvm_blame(const struct pvm_machine *machine, u8 *result, unsigned int request);
+
+/* hv_24x7_machine.c */
+void pvm_machine_init(struct dentry *dir);
+void pvm_machine_get(struct pvm_machine *machine);
+void pvm_set_catalog_version(u64 version);
+unsigned int pvm_processor(void);
+unsigned int pvm_threads(void);
+unsigned int pvm_moves(void);
+
+#endif /* FWPMU_SIM_HV_24X7_H */
