@@ -154,7 +154,7 @@ def _boot(chosen: Options, tests: list[Test], preamble: str, report: tap.Report)
 
 def _resolve(word: str) -> str:
     """Paths in a header are relative to the checkout, or to the real data."""
-    if word.startswith("tests/"):
+    if word.startswith(("tests/", "Documentation/")):
         return str(CHECKOUT / word)
     return word.replace(_DATA_VARIABLE, str(real_data()))
 
