@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The calls across the seam.  All are accounted here, and none is logged. */
+#include <linux/ktime.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "driver.h"
 

@@ -8,6 +8,7 @@
 #include <fwpmu/seam_hv_24x7.h>
 
 #include "hv_24x7.h"
+#include "sim.h"
 
 #define RTAS_UNSUPPORTED	(-3)
 #define RTAS_BAD_PARAMETER	(-9999)
@@ -20,17 +21,6 @@ static unsigned int attached;
 static struct sim_store added;
 static atomic64_t bytes_returned;
 static atomic64_t calls_irqs_off;
-
-u32 pvm_indexes(const struct pvm_machine *machine, u32 domain)
-{
-	/* Each partition has as many virtual CPUs as the machine has cores. */
-	return domain == 1 ? machine->sockets * machine->chips_per_socket : machine->cores;
-}
-
-bool pvm_index_exists(const struct pvm_machine *machine, u32 domain, u32 index)
-{
-	return index < pvm_indexes(machine, domain) && index != machine->absent;
-}
 
 u64 pvm_now_us(const struct pvm_machine *machine)
 {

@@ -3,9 +3,10 @@
 #ifndef FWPMU_SIM_HV_24X7_H
 #define FWPMU_SIM_HV_24X7_H
 
+#include <fwpmu/pure.h>
 #include <fwpmu/hcall.h>
 
-#include "sim.h"
+struct dentry;
 
 #define PVM_PAGE		4096
 #define PVM_DOMAINS		6
@@ -80,9 +81,13 @@ static inline bool pvm_has(const struct pvm_machine *machine, enum pvm_quirk qui
 	return machine->quirks & BIT(quirk);
 }
 
+/* Each partition has as many virtual CPUs as the machine has cores. */
+static inline u32 pvm_indexes(const struct pvm_machine *machine, u32 domain)
+{
+	return domain == 1 ? machine->sockets * machine->chips_per_socket : machine->cores;
+}
+
 /* hv_24x7.c */
-bool pvm_index_exists(const struct pvm_machine *machine, u32 domain, u32 index);
-u32 pvm_indexes(const struct pvm_machine *machine, u32 domain);
 u64 pvm_now_us(const struct pvm_machine *machine);
 u64 pvm_value(const struct pvm_machine *machine, const struct pvm_counter *counter, u64 now_us);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* H_GET_24X7_DATA as firmware would serve it, with all its quirks. */
-#include <linux/minmax.h>
-#include <linux/string.h>
-
+/*
+ * H_GET_24X7_DATA as firmware would serve it, with all its quirks.  This is
+ * pure code, so that tests on the host have the same firmware.
+ */
 #include "hv_24x7.h"
 
 #define DETAIL_BAD_REQUEST	2
@@ -228,7 +228,7 @@ static bool put_elements(struct answer *answer, const struct request *req)
 			.index = req->indexes.first + place % req->indexes.count,
 		};
 
-		if (pvm_index_exists(answer->machine, counter.domain, counter.index) &&
+		if (counter.index != answer->machine->absent &&
 		    !put_element(answer, req, counter, req->groups.first + n % req->groups.count))
 			return false;
 	}

@@ -5,6 +5,7 @@
 #include <linux/string.h>
 
 #include "hv_24x7.h"
+#include "sim.h"
 
 #define MIGRATION_STEP	BIT_ULL(44)
 

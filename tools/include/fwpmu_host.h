@@ -67,6 +67,16 @@ FWPMU_UNALIGNED(16)
 FWPMU_UNALIGNED(32)
 FWPMU_UNALIGNED(64)
 
+static inline const void *memchr_inv(const void *start, int c, size_t bytes)
+{
+	const u8 *p;
+
+	for (p = start; bytes; bytes--, p++)
+		if (*p != (u8)c)
+			return p;
+	return NULL;
+}
+
 static inline void sort(void *base, size_t num, size_t size,
 			int (*cmp)(const void *, const void *),
 			void (*swap)(void *, void *, int))

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Setting up a simulated machine and many events, for guest tests and benchmarks. */
+#ifndef HV_24X7_MACHINE_H
+#define HV_24X7_MACHINE_H
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "catalog_builder.h"
+#include "guest.h"
+
+#define MODEL		"hv_24x7"
+#define KNOB(name)	SIM_DIR "/" MODEL "/" name
+#define READ_AHEAD_MS	"/sys/module/fwpmu_hv_24x7/parameters/read_ahead_ms"
+#define REAL_CATALOG	"/data/power8.catalog"
+#define MADE_CATALOG	"/tmp/hv_24x7.catalog"
+#define OWN_LPAR	0xffff
+#define MAX_EVENTS	2600
+
+#define set_file(path, ...) do {				\
+	if (file_write(path, __VA_ARGS__))			\
+		bail("cannot write %s", path);			\
+} while (0)
+
+/* Events of one PMU, all with the same config1 */
+struct events {
+	const char *pmu;
+	uint64_t config1;
+	unsigned int count;
+	uint64_t config[MAX_EVENTS];
+	int fd[MAX_EVENTS];
+};
+
+static inline uint64_t config_of(unsigned int domain, unsigned int index, uint32_t offset)
+{
+	return (uint64_t)offset << 32 | index << 16 | domain;
+}
+
+/* Frees it. */
+static inline const char *catalog_save(struct catalog catalog)
+{
+	FILE *file = fopen(MADE_CATALOG, "w");
+
+	if (!file || fwrite(catalog.bytes, catalog.size, 1, file) != 1 || fclose(file))
+		bail("cannot write " MADE_CATALOG);
+	free(catalog.bytes);
+	return MADE_CATALOG;
+}
+
+/* POWER8's catalog, or else one with as many events that lie much the same */
+static inline const char *catalog_of_253(void)
+{
+	return access(REAL_CATALOG, R_OK) ? catalog_save(catalog_of_pairs(253)) : REAL_CATALOG;
+}
+
+static inline void start_simulator(const char *parameters)
+{
+	struct rlimit files = { 4 * MAX_EVENTS, 4 * MAX_EVENTS };
+
+	if (setrlimit(RLIMIT_NOFILE, &files))
+		bail("cannot have more files: %m");
+	must("modprobe fwpmu_sim %s", parameters);
+}
+
+/* With the default catalog for NULL.  Returns modprobe's status. */
+static inline int reload_driver(const char *catalog, const char *parameters)
+{
+	return sh("rmmod fwpmu_hv_24x7 2>/dev/null; cat %s >%s && modprobe fwpmu_hv_24x7 %s",
+		  catalog ? catalog : "/dev/null", KNOB("catalog"), parameters);
+}
+
+static inline void load_driver(const char *catalog, const char *parameters)
+{
+	if (reload_driver(catalog, parameters))
+		bail("the driver does not load");
+}
+
+static inline int is_event(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+/* The first @names events in sorted order, each on the first @cores cores. */
+static inline void choose_named(struct events *events, const char *pmu, int names, int cores)
+{
+	struct dirent **list;
+	char dir[128];
+	int found, i, core;
+
+	snprintf(dir, sizeof(dir), PMU_DIR "/%s/events", pmu);
+	found = scandir(dir, &list, is_event, alphasort);
+	if (found < names || names * cores > MAX_EVENTS)
+		bail("%s has %d events", dir, found);
+
+	*events = (struct events) { .pmu = pmu };
+	for (i = 0; i < names; i++) {
+		const char *terms = file_text("%s/%s", dir, list[i]->d_name);
+		uint32_t offset = strtoul(strstr(terms, "offset=") + 7, NULL, 16);
+
+		for (core = 0; core < cores; core++)
+			events->config[events->count++] = config_of(2, core, offset);
+	}
+	while (found--)
+		free(list[found]);
+	free(list);
+}
+
+/* Disabled, as perf stat opens them; a group is led by the first. */
+static inline void open_events(struct events *events, bool grouped)
+{
+	struct perf_event_attr attr = event_attr(events->pmu, 0, events->config1);
+	unsigned int i;
+
+	attr.read_format = grouped ? PERF_FORMAT_GROUP : 0;
+	for (i = 0; i < events->count; i++) {
+		attr.config = events->config[i];
+		attr.disabled = !grouped || !i;
+		events->fd[i] = event_open(&attr, -1, 0, attr.disabled ? -1 : events->fd[0]);
+		if (events->fd[i] < 0)
+			bail("cannot open event %u: %s", i, strerror(-events->fd[i]));
+	}
+}
+
+static inline void ioctl_events(const struct events *events, unsigned long request)
+{
+	unsigned int i;
+
+	for (i = 0; i < events->count; i++)
+		event_ioctl(events->fd[i], request);
+}
+
+/* The leader goes last, or its group would live on as single events. */
+static inline void close_events(struct events *events)
+{
+	unsigned int i = events->count;
+
+	while (i--)
+		close(events->fd[i]);
+}
+
+#endif /* HV_24X7_MACHINE_H */

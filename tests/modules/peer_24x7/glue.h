@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PEER_24X7_GLUE_H
+#define PEER_24X7_GLUE_H
+
+int peer_24x7_start(void);
+
+#endif /* PEER_24X7_GLUE_H */
