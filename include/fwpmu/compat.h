@@ -45,4 +45,27 @@ static inline bool fwpmu_task_lacks_sw_context(struct task_struct *task)
 }
 #endif
 
+static inline void fwpmu_sample_save_raw(struct perf_sample_data *data,
+					 struct perf_event *event,
+					 struct perf_raw_record *raw)
+{
+	if (!(event->attr.sample_type & PERF_SAMPLE_RAW))
+		return;
+#if defined(HAVE_SAVE_RAW_DATA_EVENT)
+	perf_sample_save_raw_data(data, event, raw);
+#elif defined(HAVE_SAVE_RAW_DATA)
+	perf_sample_save_raw_data(data, raw);
+#else
+	data->raw = raw;
+	data->sample_flags |= PERF_SAMPLE_RAW;
+#endif
+}
+
+#ifdef HAVE_S390_CTLREG_H
+#include <asm/ctlreg.h>
+#elif defined(CONFIG_S390)
+#include <asm/ctl_reg.h>
+#define system_ctl_clear_bit	ctl_clear_bit
+#endif
+
 #endif /* FWPMU_COMPAT_H */

@@ -23,6 +23,7 @@ static struct sim_model *const models[] = {
 	&sim_kvm_hv,
 	&sim_hv_24x7,
 	&sim_imc,
+	&sim_cpum_cf,
 };
 
 static struct dentry *sim_dir;

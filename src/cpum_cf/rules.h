@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which counters a machine has, and what a user may ask for.  Pure code. */
+#ifndef CPUM_CF_RULES_H
+#define CPUM_CF_RULES_H
+
+#include <linux/perf_event.h>
+#include <fwpmu/hwctrset.h>
+#include <fwpmu/pure.h>
+
+/* In the order of every reply.  These are also the ids in diag samples. */
+enum cf_set {
+	CF_BASIC,
+	CF_PROBLEM_STATE,
+	CF_CRYPTO,
+	CF_EXTENDED,
+	CF_MT,
+	CF_SETS
+};
+
+/* The most counters in one set, and in all sets together */
+#define CF_SET_MAX	160
+#define CF_ALL_MAX	(6 + 6 + 20 + CF_SET_MAX + 48)
+
+/**
+ * struct cf_set_info - what no version changes about a set
+ * @name: for messages
+ * @mask: its bit in the info block, the control word and /dev/hwctr
+ * @first: number of its first counter
+ * @reserved: how many numbers belong to it
+ * @m3: its name for STCCTM
+ */
+struct cf_set_info {
+	const char *name;
+	u16 mask;
+	u16 first;
+	u16 reserved;
+	u8 m3;
+};
+
+extern const struct cf_set_info cf_sets[CF_SETS];
+
+#define cf_for_each_set(set, sets)			\
+	for ((set) = 0; (set) < CF_SETS; (set)++)	\
+		if (!((sets) & cf_sets[set].mask)) {} else
+
+/**
+ * struct cf_machine - what stays the same while the driver is loaded
+ * @cfvn: first version number, of the basic and problem-state sets
+ * @csvn: second version number, of the others
+ * @type: machine type
+ * @speed: cycles a microsecond, or 0
+ * @size: counters in each set
+ * @present: mask of the sets that have any
+ */
+struct cf_machine {
+	u16 cfvn;
+	u16 csvn;
+	u16 type;
+	u32 speed;
+	u16 size[CF_SETS];
+	u16 present;
+};
+
+/* The counter behind a perf event */
+struct cf_counter {
+	enum cf_set set;
+	unsigned int index;
+};
+
+void cf_machine_set_version(struct cf_machine *machine, u16 cfvn, u16 csvn);
+
+int cf_counter_from_attr(const struct perf_event_attr *attr, u32 own_type,
+			 struct cf_counter *counter, const char **why);
+
+size_t cf_hwctr_record_size(const struct cf_machine *machine, u16 sets);
+size_t cf_hwctr_mask_size(u64 user_size, unsigned int cpus);
+
+static inline bool cf_hwctr_mask_has(const u64 *words, unsigned int cpu)
+{
+	return words[cpu / 64] & BIT_ULL(cpu % 64);
+}
+
+#endif /* CPUM_CF_RULES_H */
