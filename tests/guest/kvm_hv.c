@@ -189,6 +189,29 @@ static void test_refusals(void)
 	is(event_open(&attr, -1, 0, -1), -EOPNOTSUPP, "sampling");
 }
 
+static void test_hotplug(void)
+{
+	int fd;
+
+	is_str(file_text(PMU_DIR "/" PMU "/cpumask"), "0", "one CPU stands for the partition");
+	if (access("/sys/devices/system/cpu/cpu0/online", F_OK)) {
+		skip("CPU 0 cannot go offline here", "hotplug");
+		return;
+	}
+
+	set_level(0, 1);
+	fd = event_start(PMU, 0, 0, 0);
+	cpu_set_online(0, false);
+	is_str(file_text(PMU_DIR "/" PMU "/cpumask"), "1", "another takes over when it goes");
+	set_level(0, 2);
+	if (sh("uname -r | grep -q '^6\\.1\\.'"))
+		is(event_read(fd), 2, "... with its events");
+	else
+		is(event_read(fd), 1, "... but on 6.1 its events keep their last level");
+	cpu_set_online(0, true);
+	close(fd);
+}
+
 /* A task's context must not keep a pointer to the PMU after the event has gone. */
 static void test_unload(void)
 {
@@ -225,6 +248,7 @@ int main(void)
 	test_failures();
 	test_inherit();
 	test_refusals();
+	test_hotplug();
 	test_unload();
 	return done_testing();
 }
