@@ -276,6 +276,13 @@ static bool step_imc_chip(struct reader *r, const struct imc_unit_desc *unit,
 	return !r->fault;
 }
 
+/* skiboot reserves such memory under the same name without saying whose it is. */
+static bool is_homer(struct reader *r, const void *node)
+{
+	return !strncmp(r->tree->name(node), HOMER_NAME, strlen(HOMER_NAME)) &&
+	       has(r, node, "ibm,chip-id");
+}
+
 static bool step_ima_chip(struct reader *r, const void *reserved,
 			  const struct imc_unit_desc *unit, struct imc_chip_desc *chip)
 {
@@ -286,7 +293,7 @@ static bool step_ima_chip(struct reader *r, const void *reserved,
 		chip->node = reserved ? r->tree->next_child(reserved, chip->node) : NULL;
 		if (!chip->node)
 			return false;
-	} while (strncmp(r->tree->name(chip->node), HOMER_NAME, strlen(HOMER_NAME)));
+	} while (!is_homer(r, chip->node));
 
 	reg = r->tree->property(chip->node, "reg", &len);
 	if (!reg || len != 2 * sizeof(u64))

@@ -62,7 +62,7 @@ static u64 imc_mailbox(struct imc_engine *engine)
 	u64 command = be64_to_cpu(READ_ONCE(engine->control[IMC_MAILBOX]));
 
 	/* The microcode sets the status before it empties the mailbox. */
-	rmb();
+	dma_rmb();
 	return command;
 }
 

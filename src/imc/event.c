@@ -109,7 +109,7 @@ static void imc_read(struct imc_event *event)
 
 	if (engine) {
 		/* The status announces a wipe, so it is read second. */
-		rmb();
+		dma_rmb();
 		status = imc_engine_status(engine);
 		epoch = atomic_read(&engine->epoch);
 	}

@@ -103,7 +103,7 @@ static void plan_window(const struct sim_node *catalog, struct sim_imc_plan *pla
 	}
 }
 
-/* The first address that a chip is given stands. */
+/* The first possible address that a chip is given stands. */
 static void place_chip(struct sim_imc_plan *plan, u32 id, u64 homer)
 {
 	struct sim_imc_chips *chips = &plan->chips;
@@ -115,7 +115,7 @@ static void place_chip(struct sim_imc_plan *plan, u32 id, u64 homer)
 		return;
 	if (i == chips->count)
 		chips->ids[chips->count++] = id;
-	if (!plan->homers[i])
+	if (!plan->homers[i] && homer % 8 == 0 && homer <= U64_MAX - HOMER_SIZE)
 		plan->homers[i] = homer;
 }
 
@@ -146,7 +146,8 @@ static bool learn_from_reserved(const struct sim_node *reserved, struct sim_imc_
 	sim_for_each_child(node, reserved) {
 		const struct sim_prop *reg = sim_prop_find(node, "reg");
 
-		if (strncmp(node->name, HOMER_NODE, strlen(HOMER_NODE)))
+		if (strncmp(node->name, HOMER_NODE, strlen(HOMER_NODE)) ||
+		    !sim_prop_find(node, "ibm,chip-id"))
 			continue;
 		any = true;
 		if (reg && reg->len == 16 && get_cell(node, "ibm,chip-id", &id))

@@ -58,7 +58,7 @@ static inline u64 sim_imc_load(const __be64 *word)
 /* The driver reads without a lock, and relies on the order of these stores. */
 static inline void sim_imc_store(__be64 *word, u64 value)
 {
-	/* Pairs with the driver's rmb(). */
+	/* Pairs with the driver's dma_rmb(). */
 	smp_wmb();
 	WRITE_ONCE(*word, cpu_to_be64(value));
 }
