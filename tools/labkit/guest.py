@@ -44,7 +44,8 @@ def _prepared(options: Options, script: str | None) -> Iterator[list[str]]:
         command = qemu.command(options, image)
         with slots.slot(), tempfile.TemporaryDirectory() as directory:
             if options.imc_dtb:
-                command = powernv.with_catalog(command, options.imc_dtb, Path(directory, "dtb"))
+                command = powernv.with_catalog(command, options.imc_dtb, Path(directory, "dtb"),
+                                               options.built_in_imc)
             yield command
 
 

@@ -28,6 +28,7 @@ class Options:
     packages: list[str]
     real_data: bool
     imc_dtb: Path | None
+    built_in_imc: bool
 
     @property
     def cell(self) -> Cell:
@@ -66,6 +67,7 @@ def add_all(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--machine", choices=["powernv"], help="two bare POWER9 chips instead of pseries")
     add("--imc-dtb", type=_existing, metavar="FILE", help="PowerNV's IMC catalog, .dtb or .dts")
+    add("--built-in-imc", action="store_true", help="let PowerNV's own nest driver register")
     add("--cpu", metavar="MODEL", help="QEMU's CPU model")
     add("--smp", type=_positive, default=2, metavar="N", help="CPUs in all (default: 2)")
     add("--threads", type=_positive, default=1, metavar="N", help="threads of a core")
@@ -95,6 +97,8 @@ def from_arguments(arguments: argparse.Namespace) -> Options:
         raise LabError("--machine powernv is a ppc64le machine")
     if options.imc_dtb and not options.machine:
         raise LabError("--imc-dtb needs --machine powernv")
+    if options.built_in_imc and (not options.machine or options.cpu == "power10"):
+        raise LabError("--built-in-imc needs --machine powernv with POWER9 chips")
     if options.kernel == DEBUG and options.arch != "x86_64":
         raise LabError("the debug kernel is built for x86_64 only")
     if options.smp % (options.threads * (2 if options.machine else 1)):

@@ -14,6 +14,7 @@ _HOMER_SIZE = 0x400000
 _PHANDLE_BASE = 0x10000000
 _PHANDLE_STEP = 0x1000
 _NEST_UNIT = cells(0x10)
+_OPAL_STATUS_WORDS = (0x203ffd9bfc00, 0x203ffddbfc00)
 
 
 def graft(machine: Node, catalog: Node) -> None:
@@ -29,23 +30,36 @@ def graft(machine: Node, catalog: Node) -> None:
                 spread = _PHANDLE_BASE + int.from_bytes(value) * _PHANDLE_STEP
                 node.properties[name] = cells(spread % 2**32)
         if node.properties.get("type") == _NEST_UNIT:
-            node.properties["base-addr"] = b"".join(cells(0, base) for base in bases)
-            node.properties["chip-id"] = b"".join(chips)
+            node.properties.setdefault("base-addr", b"".join(cells(0, base) for base in bases))
+            node.properties.setdefault("chip-id", b"".join(chips))
     machine.children["imc-counters"] = catalog
 
     reserved = machine.children.setdefault("reserved-memory", Node(
         {"#address-cells": cells(2), "#size-cells": cells(2), "ranges": b""}))
-    reserved.children[f"imc-homer@{_HOMER_BASE:x}"] = Node(
-        {"reg": cells(0, _HOMER_BASE, 0, _HOMER_SIZE * len(chips))})
+    for chip, base in zip(chips, bases, strict=True):
+        reserved.children[f"ibm,homer-image@{base:x}"] = Node(
+            {"reg": cells(0, base, 0, _HOMER_SIZE), "ibm,chip-id": chip})
 
 
-def with_catalog(command: list[str], catalog: Path, tree: Path) -> list[str]:
+def _suit_built_in(catalog: Node) -> list[str]:
+    """Cut a catalog down to what the built-in driver can run here; give QEMU's options."""
+    # skiboot has not seen the catalog, and so is not ready for core and trace calls.
+    catalog.children = {name: node for name, node in catalog.children.items()
+                        if node.properties.get("type", _NEST_UNIT) == _NEST_UNIT}
+    # OPAL refuses nest calls while the status in its own control block is 0.
+    return [word for status in _OPAL_STATUS_WORDS
+            for word in ("-device", f"loader,addr={status:#x},data=2,data-len=8,data-be=on")]
+
+
+def with_catalog(command: list[str], catalog: Path, tree: Path, built_in: bool) -> list[str]:
     """QEMU's command line, changed to boot from an edited copy of its own device tree."""
     blob = programs.compile_tree(catalog) if catalog.suffix == ".dts" else catalog
     run(*command, "-M", f"dumpdtb={tree}")
     machine = fdt.parse(tree.read_bytes())
-    graft(machine, fdt.parse(blob.read_bytes()))
+    units = fdt.parse(blob.read_bytes())
+    extra = _suit_built_in(units) if built_in else []
+    graft(machine, units)
     tree.write_bytes(fdt.flatten(machine))
     # The tree has the kernel's arguments by now, and QEMU refuses to take both.
     at = command.index("-append")
-    return [*command[:at], *command[at + 2:], "-dtb", str(tree)]
+    return [*command[:at], *command[at + 2:], "-dtb", str(tree), *extra]

@@ -18,7 +18,8 @@ _POWERNV_MIN_MEMORY = 2048
 
 def _kernel_arguments(options: Options) -> str:
     arch = options.cell.arch
-    skipped = ",".join([*arch.in_tree, *_SKIPPED_INITCALLS])
+    wanted = ["opal_imc_driver_init"] if options.built_in_imc else []
+    skipped = ",".join(name for name in (*arch.in_tree, *_SKIPPED_INITCALLS) if name not in wanted)
     return " ".join([f"console={arch.console}", _KERNEL_ARGUMENTS,
                      f"initcall_blacklist={skipped}", *options.append])
 
