@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What using one nest event costs its caller: imc_cost PMU PMU */
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "guest.h"
+
+#define CODE	0xd0
+#define ROUNDS	9
+
+struct subject {
+	const char *pmu;
+	int fd;
+};
+
+static void read_once(const struct subject *subject)
+{
+	event_read(subject->fd);
+}
+
+static void sample_like_likwid(const struct subject *subject)
+{
+	event_ioctl(subject->fd, PERF_EVENT_IOC_DISABLE);
+	event_read(subject->fd);
+	event_ioctl(subject->fd, PERF_EVENT_IOC_ENABLE);
+}
+
+static void open_and_close(const struct subject *subject)
+{
+	close(event_start(subject->pmu, CODE, 0, 0));
+}
+
+static const struct workload {
+	const char *name;
+	void (*run)(const struct subject *subject);
+	int repeats;
+} workloads[] = {
+	{ "read", read_once, 5000 },
+	{ "disable, read, enable", sample_like_likwid, 1000 },
+	{ "open and close one more", open_and_close, 20 },
+};
+
+static double now_us(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
+}
+
+static double measure(const struct workload *workload, const char *pmu)
+{
+	struct subject subject = { pmu, event_start(pmu, CODE, 0, 0) };
+	double time = now_us();
+
+	for (int i = 0; i < workload->repeats; i++)
+		workload->run(&subject);
+	time = now_us() - time;
+	close(subject.fd);
+	return time / workload->repeats;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc != 3)
+		bail("usage: imc_cost PMU PMU");
+
+	pin_to_cpu(0);
+	printf("%-26s %18s %18s  ratio\n", "microseconds, best round", argv[1], argv[2]);
+	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
+		double best[2] = { 1e30, 1e30 };
+
+		/* In turns, so that a busy host slows both alike. */
+		for (int turn = 0; turn < 2 * ROUNDS; turn++) {
+			double time = measure(&workloads[i], argv[1 + turn % 2]);
+
+			if (time < best[turn % 2])
+				best[turn % 2] = time;
+		}
+		printf("%-26s %18.1f %18.1f  %5.2f\n", workloads[i].name, best[0], best[1],
+		       best[1] / best[0]);
+	}
+	return 0;
+}
