@@ -6,15 +6,17 @@ O	?= .
 CFLAGS	?= -O2 -g
 
 top	:= ../..
-flags	:= -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Wall -Wextra \
-	   -I$(top)/include -I$(top)/tools/include -I$(top)/src
+version	:= $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' $(top)/dkms.conf)
+flags	:= -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D__SANE_USERSPACE_TYPES__ \
+	   -Wall -Wextra \
+	   -I$(top)/include -I$(top)/tools/include -I$(top)/src -DFWPMU_VERSION='"$(version)"'
 objects	:= $(patsubst %.c,$(O)/%.o,$(wildcard *.c)) $(O)/hv_24x7_catalog.o
 compile	= mkdir -p $(@D) && $(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(O)/fwpmu: $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -lfdt $(LDLIBS)
 
-$(O)/%.o: %.c Makefile
+$(O)/%.o: %.c Makefile $(top)/dkms.conf
 	$(compile)
 
 # The driver's own parser, so that both see the same events

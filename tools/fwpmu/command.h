@@ -5,7 +5,7 @@
 
 #include <getopt.h>
 
-#include "util.h"
+#include "output.h"
 
 #define EXIT_USAGE	2
 
@@ -25,7 +25,8 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
-extern const struct command status_command;
+extern const struct command status_command, catalog_command, watch_command;
+extern const struct command capture_command, selftest_command;
 extern const struct command sim_start_command, sim_stop_command;
 extern const struct command sim_set_command, sim_add_command;
 extern const struct command sim_fail_command, sim_calls_command;
@@ -44,5 +45,6 @@ int next_option(int argc, char **argv, const struct option *options);
 char **operands(size_t least, size_t most);
 
 u64 number_argument(const char *what, const char *text, u64 least, u64 most);
+double seconds_argument(const char *what, const char *text);
 
 #endif /* COMMAND_H */

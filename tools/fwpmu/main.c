@@ -8,6 +8,10 @@
 
 static const struct command *const commands[] = {
 	&status_command,
+	&catalog_command,
+	&watch_command,
+	&capture_command,
+	&selftest_command,
 	&sim_start_command,
 	&sim_set_command,
 	&sim_add_command,
@@ -101,6 +105,16 @@ u64 number_argument(const char *what, const char *text, u64 least, u64 most)
 	return value;
 }
 
+double seconds_argument(const char *what, const char *text)
+{
+	char *end;
+	double seconds = strtod(text, &end);
+
+	if (*end || !(seconds >= 0.01 && seconds <= 86400))
+		usage_error("%s must be a number of seconds from 0.01 to 86400, not '%s'", what, text);
+	return seconds;
+}
+
 static void list_commands(FILE *out, const char *group)
 {
 	fprintf(out, "Usage: fwpmu %sCOMMAND [ARGUMENT]...\n\n%s\n\n", group,
@@ -168,9 +182,12 @@ static int dispatch(char **argv)
 
 int main(int argc, char **argv)
 {
-	int status = dispatch(argv + (argc > 0));
+	int status = EXIT_SUCCESS;
 
-	if (fflush(stdout) || ferror(stdout))
-		die("cannot write the output: %s", strerror(errno));
+	if (argc == 2 && !strcmp(argv[1], "--version"))
+		puts("fwpmu " FWPMU_VERSION);
+	else
+		status = dispatch(argv + (argc > 0));
+	flush_output();
 	return status;
 }

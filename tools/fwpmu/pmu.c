@@ -25,18 +25,17 @@ enum family family_find(const char *name)
 	return FAMILIES;
 }
 
-static bool pmu_probe(struct pmu *pmu, const char *name)
+static bool pmu_probe(struct pmu *pmu, const char *name, enum family family)
 {
 	char *dir __autofree = xasprintf("%s/bus/event_source/devices/%s", sysfs(), name);
 	char *backend __autofree = file_line("%s/fwpmu/backend", dir);
-	enum family family = family_find(name);
 	u64 type;
 
-	if (family == FAMILIES || !base_name(family, name) || !file_number(&type, "%s/type", dir))
+	if (!file_number(&type, "%s/type", dir))
 		return false;
 
 	pmu->name = xstrdup(name);
-	pmu->base = base_name(family, pmu->name);
+	pmu->base = base_name(family, pmu->name) ?: pmu->name;
 	pmu->dir = xstrdup(dir);
 	pmu->type = type;
 	pmu->family = family;
@@ -59,7 +58,7 @@ const struct pmu *pmus(void)
 	for_each_family(f)
 		for (size_t i = 0; i < names.count; i++)
 			if (family_find(names.item[i]) == f)
-				count += pmu_probe(&all[count], names.item[i]);
+				count += pmu_probe(&all[count], names.item[i], f);
 	return all;
 }
 
@@ -79,6 +78,70 @@ const struct pmu *pmu_preferred(enum family family)
 		if (pmu->family == family && (!best || pmu->ours > best->ours))
 			best = pmu;
 	return best;
+}
+
+const struct pmu *pmu_core_imc(void)
+{
+	static struct pmu pmu;
+
+	return pmu.name || pmu_probe(&pmu, "core_imc", IMC) ? &pmu : NULL;
+}
+
+struct numbers pmu_cpus(const struct pmu *pmu)
+{
+	char *list __autofree = file_line("%s/cpumask", pmu->dir) ?:
+				file_line("%s/devices/system/cpu/online", sysfs());
+	struct numbers cpus = {};
+
+	numbers_parse(&cpus, list ?: "");
+	return cpus;
+}
+
+int pmu_cpu(const struct pmu *pmu)
+{
+	struct numbers cpus __autonumbers = pmu_cpus(pmu);
+
+	return cpus.count ? cpus.item[0] : 0;
+}
+
+u64 pmu_nest_chip(const struct pmu *pmu, u64 cpu)
+{
+	struct strings chips __autostrings = file_list("%s/chips", pmu->dir);
+	u64 chip = cpu;
+
+	for (size_t i = 0; i < chips.count; i++) {
+		char *list __autofree = file_line("%s/chips/%s", pmu->dir, chips.item[i]);
+		struct numbers cpus __autonumbers = {};
+
+		if (list && numbers_parse(&cpus, list) && numbers_has(&cpus, cpu) &&
+		    parse_u64(chips.item[i], &chip))
+			return chip;
+	}
+
+	/* Only our driver lists chips.  On PowerNV, a package is a chip. */
+	file_number(&chip, "%s/devices/system/cpu/cpu%llu/topology/physical_package_id",
+		    sysfs(), cpu);
+	return chip;
+}
+
+static u64 times_topology(u64 count, const struct pmu *pmu, const char *file)
+{
+	u64 factor;
+
+	if (!file_number(&factor, "%s/interface/%s", pmu->dir, file) || !factor)
+		return count;
+	/* An index has 16 bits. */
+	return min_t(u64, count * min_t(u64, factor, U16_MAX), U16_MAX);
+}
+
+u64 pmu_24x7_chips(const struct pmu *pmu)
+{
+	return times_topology(times_topology(1, pmu, "sockets"), pmu, "chipspersocket");
+}
+
+u64 pmu_24x7_cores(const struct pmu *pmu)
+{
+	return times_topology(pmu_24x7_chips(pmu), pmu, "coresperchip");
 }
 
 const char *pmu_driver(const struct pmu *pmu)

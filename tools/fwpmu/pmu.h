@@ -4,6 +4,7 @@
 #define PMU_H
 
 #include "file.h"
+#include "numbers.h"
 
 enum family {
 	KVM_HV,
@@ -60,6 +61,17 @@ const struct pmu *pmus(void);
 const struct pmu *pmu_find(const char *name);
 /* A PMU of this family, ours if there is a choice; or NULL. */
 const struct pmu *pmu_preferred(enum family family);
+/* The in-tree driver's PMU for the cores of a PowerNV machine, or NULL. */
+const struct pmu *pmu_core_imc(void);
+
+/* The CPUs to open events on: the cpumask, or else all that are online. */
+struct numbers pmu_cpus(const struct pmu *pmu);
+/* The first of them */
+int pmu_cpu(const struct pmu *pmu);
+u64 pmu_nest_chip(const struct pmu *pmu, u64 cpu);
+/* In the whole machine */
+u64 pmu_24x7_chips(const struct pmu *pmu);
+u64 pmu_24x7_cores(const struct pmu *pmu);
 
 const char *pmu_driver(const struct pmu *pmu);
 const char *pmu_source(const struct pmu *pmu);

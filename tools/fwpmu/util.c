@@ -7,8 +7,6 @@
 
 #include "util.h"
 
-#define TEXT_WIDTH	79
-
 void note(const char *fmt, ...)
 {
 	va_list args;
@@ -151,6 +149,25 @@ void strings_add(struct strings *list, const char *text)
 	list->item[list->count++] = xstrdup(text);
 }
 
+void strings_addf(struct strings *list, const char *fmt, ...)
+{
+	char *text __autofree = NULL;
+	va_list args;
+
+	va_start(args, fmt);
+	text = xvasprintf(fmt, args);
+	va_end(args);
+	strings_add(list, text);
+}
+
+bool strings_has(const struct strings *list, const char *text)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (!strcmp(list->item[i], text))
+			return true;
+	return false;
+}
+
 struct strings strings_split(const char *text, const char *separators)
 {
 	char *copy __autofree = xstrdup(text);
@@ -209,36 +226,4 @@ char *strings_suggest(const struct strings *list, const char *word)
 		}
 	}
 	return best ? xasprintf(" (did you mean %s?)", best) : xstrdup("");
-}
-
-json_t *json_u64(u64 value)
-{
-	return value > INT64_MAX ? json_real(value) : json_integer(value);
-}
-
-void json_print(json_t *json, size_t flags)
-{
-	if (!json)
-		die("cannot encode the result as JSON");
-	json_dumpf(json, stdout, flags | JSON_PRESERVE_ORDER | JSON_REAL_PRECISION(15));
-	putchar('\n');
-	json_decref(json);
-}
-
-void print_wrapped(const char *lead, const char *text)
-{
-	struct strings words __autostrings = strings_split(text, " ");
-	size_t indent = strlen(lead), column = indent;
-
-	fputs(lead, stdout);
-	for (size_t i = 0; i < words.count; i++) {
-		if (i && column + 1 + strlen(words.item[i]) > TEXT_WIDTH) {
-			printf("\n%*s", (int)indent, "");
-			column = indent;
-		} else if (i) {
-			column += printf(" ");
-		}
-		column += printf("%s", words.item[i]);
-	}
-	putchar('\n');
 }

@@ -4,7 +4,6 @@
 #define UTIL_H
 
 #include <stdarg.h>
-#include <jansson.h>
 #include <fwpmu/pure.h>
 
 /* One line on standard error.  die() then exits with 1. */
@@ -47,19 +46,13 @@ struct strings {
 };
 
 void strings_add(struct strings *list, const char *text);
+__printf(2, 3) void strings_addf(struct strings *list, const char *fmt, ...);
+bool strings_has(const struct strings *list, const char *text);
 struct strings strings_split(const char *text, const char *separators);
 void strings_free(struct strings *list);
 /* " (did you mean X?)" if an item looks like a slip away from @word, or "". */
 char *strings_suggest(const struct strings *list, const char *word);
 
 #define __autostrings __attribute__((__cleanup__(strings_free)))
-
-/* JSON's integers end at 2^63; past that, the nearest real has to do. */
-json_t *json_u64(u64 value);
-/* Print a document and drop the reference. */
-void json_print(json_t *json, size_t flags);
-
-/* Print @text after @lead, with later lines indented as far. */
-void print_wrapped(const char *lead, const char *text);
 
 #endif /* UTIL_H */

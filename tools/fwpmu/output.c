@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Standard output, as text and as JSON. */
+#include <unistd.h>
+
+#include "output.h"
+
+#define TEXT_WIDTH	79
+
+const char *json_text(json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key)) ?: "";
+}
+
+json_t *json_u64(u64 value)
+{
+	return value > INT64_MAX ? json_real(value) : json_integer(value);
+}
+
+void json_print(json_t *json, size_t flags)
+{
+	if (!json)
+		die("cannot encode the result as JSON");
+	json_dumpf(json, stdout, flags | JSON_PRESERVE_ORDER | JSON_REAL_PRECISION(15));
+	putchar('\n');
+	json_decref(json);
+}
+
+void print_wrapped(const char *lead, const char *text)
+{
+	struct strings words __autostrings = strings_split(text, " ");
+	size_t indent = strlen(lead), column = indent;
+
+	fputs(lead, stdout);
+	for (size_t i = 0; i < words.count; i++) {
+		if (i && column + 1 + strlen(words.item[i]) > TEXT_WIDTH) {
+			printf("\n%*s", (int)indent, "");
+			column = indent;
+		} else if (i) {
+			column += printf(" ");
+		}
+		column += printf("%s", words.item[i]);
+	}
+	putchar('\n');
+}
+
+struct winsize terminal_size(void)
+{
+	struct winsize size = {};
+
+	if (!isatty(STDOUT_FILENO))
+		return size;
+	/* A serial console does not know its size. */
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	size.ws_col = size.ws_col ?: 80;
+	return size;
+}
+
+void flush_output(void)
+{
+	if (fflush(stdout) || ferror(stdout))
+		die("cannot write the output: %s", strerror(errno));
+}
