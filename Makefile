@@ -26,9 +26,11 @@ tools: ## the fwpmu command, as build/tools/fwpmu
 	@mkdir -p $(O_TOOLS)
 	$(MAKE) -C tools/fwpmu O=$(O_TOOLS)
 
+# Not through kbuild: the headers that it was built against may be gone.
 clean: ## remove what was built in this directory
-	if test -f $(KDIR)/Makefile; then $(MAKE) -C $(KDIR) M=$(CURDIR) clean; fi
-	rm -rf build .probes
+	rm -rf build .probes Module.symvers modules.order .*.cmd .*.o
+	find src \( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' \
+		-o -name '.*.cmd' -o -name '.*.d' -o -name modules.order \) -delete
 
 run: ## boot a guest and show each PMU under perf; takes ARCH= and KERNEL=
 	@tools/lab run $(if $(ARCH),--arch $(ARCH)) $(if $(KERNEL),--kernel $(KERNEL)) -- 'sh /usr/bin/demo.sh'

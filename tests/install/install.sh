@@ -8,7 +8,7 @@
 # guest: see guest/lifecycle.sh.
 . tests/guest/lib/tap.sh
 
-GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,kmod,systemd,bash,coreutils,diffutils,findutils,grep,sed,tar
+GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,kmod,systemd,libc-bin,bash,coreutils,findutils,grep,sed,tar
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -48,10 +48,10 @@ lifecycle() {
 		"not ok "*) tap_verdict 1 "$way: ${line#* - }" ;;
 		esac
 	done <"$work/tap"
-	tap_verdict $status "$way: the guest is content" "$(cat "$work/tap")"
+	tap_verdict $status "$way: the guest ends well" "$(cat "$work/tap")"
 }
 
-must tools/lab need git kmod
+must tools/lab need git kmod pahole
 # Unpacked and not installed, since DKMS would hook into the host's kernel updates.
 must tools/lab unpack dkms "$work/dkms"
 must git clone -q "file://$PWD" "$work/clone"

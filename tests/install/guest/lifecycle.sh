@@ -11,10 +11,11 @@ GIVEN=/data/given
 MODULES=/lib/modules/$(uname -r)
 PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
-install_deb() { dpkg --force-depends -i $GIVEN/*.deb; }
-remove_deb() { dpkg --force-depends --purge fwpmu-dkms fwpmu-tools; }
-install_rpm() { rpm --force-debian --nodeps -i $GIVEN/*.rpm; }
-remove_rpm() { rpm --force-debian --nodeps -e fwpmu-dkms fwpmu-tools; }
+# By path, or busybox's shell would run its own.
+install_deb() { /usr/bin/dpkg --force-depends -i $GIVEN/*.deb; }
+remove_deb() { /usr/bin/dpkg --force-depends --purge fwpmu-dkms fwpmu-tools; }
+install_rpm() { /usr/bin/rpm --force-debian --nodeps -i $GIVEN/*.rpm; }
+remove_rpm() { /usr/bin/rpm --force-debian --nodeps -e fwpmu-dkms fwpmu-tools; }
 
 install_git() {
 	cp -R $GIVEN/tools/usr / && dkms add $GIVEN/fwpmu-"$version"
@@ -39,8 +40,7 @@ loaded() {
 
 # Nothing that the lab built may stand in for what is installed.
 cd / || exit
-rm -r /modules "$MODULES/extra" /usr/bin/fwpmu /bin/modprobe /bin/depmod /bin/dpkg /bin/dpkg-deb \
-	/bin/rpm
+rm -r /modules "$MODULES/extra" /usr/bin/fwpmu /bin/modprobe /bin/depmod /bin/dpkg-deb
 mkdir -p /var/lib/dpkg /var/log /var/tmp /usr/src
 : >/var/lib/dpkg/status
 files >/tmp/before
