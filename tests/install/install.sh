@@ -8,7 +8,8 @@
 # guest: see guest/lifecycle.sh.
 . tests/guest/lib/tap.sh
 
-GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,kmod,systemd,libc-bin,bash,coreutils,findutils,grep,sed,tar
+GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,kmod,systemd,libjansson4,libfdt1
+GUEST_PACKAGES=$GUEST_PACKAGES,libc-bin,bash,coreutils,findutils,grep,sed,tar
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -38,7 +39,7 @@ lifecycle() {
 	shift 2
 	mkdir -p "$work/$way/given"
 	cp -R "$@" tests/install/guest/lifecycle.sh "$work/$way/given"
-	tools/lab run --kernel "$series" --with $GUEST_PACKAGES --timeout 1200 \
+	tools/lab run --kernel "$series" --with "$GUEST_PACKAGES" --timeout 1200 \
 		--copy "$work/$way/given" -- "sh /data/given/lifecycle.sh $way $version" \
 		>"$work/tap" 2>&1
 	status=$?
