@@ -8,8 +8,8 @@ CFLAGS	?= -O2 -g
 top	:= ../..
 version	:= $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' $(top)/dkms.conf)
 flags	:= -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D__SANE_USERSPACE_TYPES__ \
-	   -Wall -Wextra \
-	   -I$(top)/include -I$(top)/tools/include -I$(top)/src -DFWPMU_VERSION='"$(version)"'
+	   -DFWPMU_VERSION='"$(version)"' -Wall -Wextra \
+	   -I$(top)/include -I$(top)/tools/include -I$(top)/src
 objects	:= $(patsubst %.c,$(O)/%.o,$(wildcard *.c)) $(O)/hv_24x7_catalog.o
 compile	= mkdir -p $(@D) && $(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

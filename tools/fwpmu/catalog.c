@@ -138,9 +138,7 @@ static void print(const struct query *query, json_t *whole)
 		catalog_print_list(chosen);
 	} else {
 		catalog_print_list(chosen);
-		putchar('\n');
-		catalog_print_summary(whole);
-		puts("--show NAME gives the perf commands for an event or a group.");
+		catalog_print_summary(whole, query->all);
 	}
 }
 

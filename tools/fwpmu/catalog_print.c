@@ -31,7 +31,7 @@ static char *joined(json_t *entry, const char *key)
 	return list ?: xstrdup("");
 }
 
-void catalog_print_summary(json_t *catalog)
+void catalog_print_summary(json_t *catalog, bool all)
 {
 	size_t formulas = json_array_size(json_object_get(catalog, "formulas"));
 	size_t groups = json_array_size(json_object_get(catalog, "groups"));
@@ -46,14 +46,18 @@ void catalog_print_summary(json_t *catalog)
 			usable++;
 	}
 
+	if (usable || groups || formulas || (all && unusable))
+		putchar('\n');
 	printf("24x7 catalog version %s", json_text(catalog, "version"));
 	if (strlen(built) >= strlen("YYYYMMDD"))
 		printf(", built %.4s-%.2s-%.2s", built, built + 4, built + 6);
 	printf(": %zu event%s, %zu group%s, %zu formula%s\n", usable, plural(usable),
 	       groups, plural(groups), formulas, plural(formulas));
 	if (unusable)
-		printf("%zu more event%s cannot be counted; --all lists %s.\n", unusable,
-		       plural(unusable), unusable == 1 ? "it" : "them");
+		printf("%zu more event%s cannot be counted%s.\n", unusable, plural(unusable),
+		       all ? "" : "; see --all");
+	if (usable)
+		puts("--show NAME gives the perf commands for an event or a group.");
 }
 
 static char *event_columns(json_t *event)

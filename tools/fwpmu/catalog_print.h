@@ -5,7 +5,8 @@
 
 #include "output.h"
 
-void catalog_print_summary(json_t *catalog);
+/* What follows the whole list, which had @all events or only those that count */
+void catalog_print_summary(json_t *catalog, bool all);
 /* A line for each entry */
 void catalog_print_list(json_t *catalog);
 /* A paragraph for each entry */

@@ -10,7 +10,7 @@
 #define CLEAR_LINE	"\033[K"
 #define CLEAR_BELOW	"\033[J"
 
-#define LABEL_WIDTH	18
+#define LABEL_WIDTH	20
 #define CELL_WIDTH	11
 /* A line up to its bar: the label, three cells, and the spaces before the bar */
 #define FIGURES_WIDTH	(LABEL_WIDTH + 3 * CELL_WIDTH + 2)
@@ -83,7 +83,7 @@ static void fill_cells(const struct meter *meter, char **cells)
 		cells[1] = bytes(sum[POOL_LIMIT]);
 		cells[2] = sum[POOL_LIMIT] ? xasprintf("%.1f%%", 100 * headline(meter)) : xstrdup("-");
 		break;
-	case CPI:
+	default:
 		cells[0] = xasprintf("%.3f", sum[CPI_CYCLES] / meter->seconds / 1e9);
 		cells[1] = xasprintf("%.3f", sum[CPI_INSTRUCTIONS] / meter->seconds / 1e9);
 		cells[2] = sum[CPI_INSTRUCTIONS] ? xasprintf("%.2f", headline(meter)) : xstrdup("-");
@@ -94,8 +94,8 @@ static void fill_cells(const struct meter *meter, char **cells)
 static void add_row(struct screen *screen, const char *label, const char *const *cells,
 		    const char *rest)
 {
-	strings_addf(&screen->lines, "%-*s %*s %*s %*s%s%s", LABEL_WIDTH, label, CELL_WIDTH - 1, cells[0],
-		 CELL_WIDTH - 1, cells[1], CELL_WIDTH - 1, cells[2], *rest ? "  " : "", rest);
+	strings_addf(&screen->lines, "%-*s %*s %*s %*s  %s", LABEL_WIDTH, label, CELL_WIDTH - 1,
+		     cells[0], CELL_WIDTH - 1, cells[1], CELL_WIDTH - 1, cells[2], rest);
 }
 
 static void add_meter(struct screen *screen, const struct meter *meter, double full)
@@ -103,7 +103,7 @@ static void add_meter(struct screen *screen, const struct meter *meter, double f
 	char *label __autofree = meter->kind == POOL ? xasprintf("  %s", meter->id) :
 				 xasprintf("  %s %s", meter->scope, meter->id);
 	char *rest __autofree = NULL;
-	char *cells[3];
+	char *cells[3] = {};
 
 	if (meter->gap) {
 		rest = xasprintf("gap: %s", gap_name(meter->gap));
