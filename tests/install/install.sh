@@ -8,7 +8,7 @@
 # guest: see guest/lifecycle.sh.
 . tests/guest/lib/tap.sh
 
-GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,kmod,systemd,libjansson4,libfdt1
+GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,systemd,libjansson4,libfdt1
 GUEST_PACKAGES=$GUEST_PACKAGES,libc-bin,bash,coreutils,findutils,grep,sed,tar
 
 work=$(mktemp -d)

@@ -180,7 +180,7 @@ static void run_shell(void)
 
 	if (!pid) {
 		setsid();
-		execl("/bin/busybox", "cttyhack", "sh", NULL);
+		execl("/bin/busybox", "cttyhack", "/bin/sh", NULL);
 		_exit(127);
 	}
 	while (pid > 0 && wait(NULL) != pid)

@@ -1,34 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0
 """The files of one guest."""
 
-import re
 import shlex
+import tempfile
 from pathlib import Path
 
 from . import cpio, extras, modules, programs, userland
-from .host import real_data
+from .host import need, real_data, run
 from .options import Options
 
 
 def _add_modules(image: cpio.Archive, release: str, files: list[Path]) -> None:
-    """Put modules in the working directory, and do depmod's job for them."""
-    needs = {}
-    for file in files:
-        data = file.read_bytes()
-        image.file(f"/modules/{file.name}", data)
-        match = re.search(rb"\0depends=([^\0]*)", data)
-        needs[file.stem] = match[1].decode().split(",") if match and match[1] else []
-
-    def load_order(name: str) -> list[str]:
-        before = [other for direct in needs.get(name, []) for other in load_order(direct)]
-        return list(dict.fromkeys([*before, name]))
-
-    lines = []
-    for name in needs:
-        module, *rest = (f"extra/{other}.ko" for other in reversed(load_order(name)))
-        lines.append(" ".join([f"{module}:", *rest]) + "\n")
+    """Put modules in the working directory, and make them known to modprobe."""
+    need("kmod")
+    with tempfile.TemporaryDirectory() as root:
+        index = Path(root, "lib/modules", release)
+        (index / "extra").mkdir(parents=True)
+        for file in files:
+            image.copy(f"/modules/{file.name}", file)
+            (index / "extra" / file.name).symlink_to(file)
+        run("/sbin/depmod", "--basedir", root, "--config", "/dev/null", release)
+        for file in index.glob("modules.*"):
+            image.copy(f"/lib/modules/{release}/{file.name}", file)
     image.symlink(f"/lib/modules/{release}/extra", "/modules")
-    image.file(f"/lib/modules/{release}/modules.dep", "".join(lines))
 
 
 def _real_catalogs() -> dict[str, Path]:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Debian's own programs for the guests: busybox, perf, and lshwc on s390x."""
+"""Debian's own programs for the guests: busybox, kmod, perf, and lshwc on s390x."""
 
 import re
 import shutil
@@ -15,6 +15,8 @@ from .host import CORES, PACKAGE, LabError, need, run, say
 _PERF = "linux-perf/bookworm-backports"
 # Tests link against the C library, and pthread_cancel() loads libgcc_s by name.
 _ALWAYS = ("libc.so.6", "libm.so.6", "libgcc_s.so.1")
+# Busybox's would try a failed load twice, and so print each message twice.
+_KMOD = ("depmod", "insmod", "lsmod", "modinfo", "modprobe", "rmmod")
 
 
 def unpack_with_libraries(arch: Arch, packages: list[str], root: Path) -> None:
@@ -28,9 +30,10 @@ def unpack_with_libraries(arch: Arch, packages: list[str], root: Path) -> None:
 def sysroot(arch: Arch) -> Path:
     """The unpacked packages. Its devel/ has what the fwpmu command is built against."""
     def fill(root: Path) -> None:
-        say(f"fetching perf and busybox for {arch.name}")
-        unpack_with_libraries(arch, ["busybox-static", _PERF, "libjansson-dev", "libfdt-dev"],
+        say(f"fetching perf, busybox and kmod for {arch.name}")
+        unpack_with_libraries(arch, ["busybox", "kmod", _PERF, "libjansson-dev", "libfdt-dev"],
                               root)
+        Archive("bookworm", arch.debian).unpack(["busybox-static"], root / "static")
         # These alone, so that the compiler keeps to its own C library.
         (root / "devel").mkdir()
         for pattern in ("include/jansson*.h", "include/*fdt*.h", "lib/*/libjansson.a",
@@ -38,7 +41,7 @@ def sysroot(arch: Arch) -> Path:
             for file in (root / "usr").glob(pattern):
                 shutil.copy(file, root / "devel")
 
-    return cache.once(f"sysroot/{arch.name}", fill)
+    return cache.once(f"userland/{arch.name}", fill)
 
 
 def _s390_tools() -> Path:
@@ -80,10 +83,12 @@ def add_libraries(image: cpio.Archive, root: Path, programs: Iterable[Path],
 
 
 def _add_busybox(image: cpio.Archive, arch: Arch) -> None:
-    image.copy("/bin/busybox", sysroot(arch) / "bin/busybox")
+    """The static build starts faster, but its shell prefers its own commands to the path's."""
+    image.copy("/bin/busybox", sysroot(arch) / "static/bin/busybox")
+    image.copy("/bin/sh", sysroot(arch) / "bin/busybox")
     # Only the host's own build can be asked for the list, which is the same everywhere.
-    for applet in run(sysroot(ARCHES["x86_64"]) / "bin/busybox", "--list").split():
-        if applet != "busybox":
+    for applet in run(sysroot(ARCHES["x86_64"]) / "static/bin/busybox", "--list").split():
+        if applet not in ("busybox", "sh", *_KMOD):
             image.symlink(f"/bin/{applet}", "busybox")
 
 
@@ -101,12 +106,14 @@ def _fill_base(arch: Arch, directory: Path) -> None:
     run(arch.cc, "-O2", "-Wall", "-Wextra", "-o", directory / "init", PACKAGE / "init.c")
     image.copy("/init", directory / "init")
     _add_busybox(image, arch)
-    programs = [root / "usr/bin/perf"]
+    for name in _KMOD:
+        image.symlink(f"/bin/{name}", "/usr/bin/kmod")
+    programs = [root / "usr/bin/perf", root / "bin/kmod"]
     if arch.name == "s390x":
         programs += [_s390_tools() / "lshwc", _s390_tools() / "lscpumf"]
     for program in programs:
         image.copy(f"/usr/bin/{program.name}", program)
-    add_libraries(image, root, programs, _ALWAYS)
+    add_libraries(image, root, [*programs, root / "bin/busybox"], _ALWAYS)
     (directory / "cpio").write_bytes(image.finish())
 
 

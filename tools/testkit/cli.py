@@ -135,7 +135,8 @@ def _parser() -> argparse.ArgumentParser:
 def _install_everything() -> None:
     """Ask once, at the start, and not piecemeal in the middle of the output."""
     host.need("make", "binutils", "patchelf", "xz-utils", "zstd", "dpkg-dev", "libelf1",
-              "device-tree-compiler", *on_host.PACKAGES, *on_host.FUZZ_PACKAGES, *lint.PACKAGES,
+              "device-tree-compiler", "kmod", *on_host.PACKAGES, *on_host.FUZZ_PACKAGES,
+              *lint.PACKAGES,
               *(name for arch in ARCHES.values() for name in arch.compiler_packages))
 
 

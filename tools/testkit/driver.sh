@@ -22,7 +22,7 @@ unload_modules() {
 		loaded=$(cut -d' ' -f1 /proc/modules)
 		[ -n "$loaded" ] || return 0
 		for module in $loaded; do
-			rmmod "$module" 2>/dev/null || usleep 50000
+			busybox rmmod "$module" 2>/dev/null || usleep 50000
 		done
 	done
 	return 1

@@ -9,13 +9,12 @@
 way=$1 version=$2
 GIVEN=/data/given
 MODULES=/lib/modules/$(uname -r)
-PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/tests
+PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/bench
 
-# By path, or busybox's shell would run its own.
-install_deb() { /usr/bin/dpkg --force-depends -i $GIVEN/*.deb; }
-remove_deb() { /usr/bin/dpkg --force-depends --purge fwpmu-dkms fwpmu-tools; }
-install_rpm() { /usr/bin/rpm --force-debian --nodeps -i $GIVEN/*.rpm; }
-remove_rpm() { /usr/bin/rpm --force-debian --nodeps -e fwpmu-dkms fwpmu-tools; }
+install_deb() { dpkg --force-depends -i $GIVEN/*.deb; }
+remove_deb() { dpkg --force-depends --purge fwpmu-dkms fwpmu-tools; }
+install_rpm() { rpm --force-debian --nodeps -i $GIVEN/*.rpm; }
+remove_rpm() { rpm --force-debian --nodeps -e fwpmu-dkms fwpmu-tools; }
 
 install_git() {
 	cp -R $GIVEN/tools/usr / && dkms add $GIVEN/fwpmu-"$version"
@@ -40,7 +39,7 @@ loaded() {
 
 # Nothing that the lab built may stand in for what is installed.
 cd / || exit
-rm -r /modules "$MODULES/extra" /usr/bin/fwpmu /bin/modprobe /bin/depmod /bin/dpkg-deb
+rm -r /modules "$MODULES/extra" /usr/bin/fwpmu
 mkdir -p /var/lib/dpkg /var/log /var/tmp /usr/src
 : >/var/lib/dpkg/status
 files >/tmp/before
@@ -49,7 +48,7 @@ ok "it installs" "install_$way"
 has "$(dkms status)" "fwpmu/$version: added" "DKMS has the source"
 cp -R $GIVEN/built "/var/lib/dkms/fwpmu/$version/$(uname -r)"
 ok "DKMS installs the modules" dkms install "fwpmu/$version"
-has "$(/sbin/modinfo -n fwpmu_hv_24x7)" "$MODULES/" "modprobe finds them"
+has "$(modinfo -n fwpmu_hv_24x7)" "$MODULES/" "modprobe finds them"
 
 if [ "$way" != git ]; then
 	at_boot() { /lib/systemd/systemd-modules-load >/dev/null 2>&1; }
@@ -63,7 +62,7 @@ if [ "$way" != git ]; then
 	cp /etc/modules-load.d/fwpmu.conf /tmp
 	sed -i 's/^#fwpmu/fwpmu/' /etc/modules-load.d/fwpmu.conf
 	# Here the simulator plays the hardware, which would be there at boot.
-	must /sbin/modprobe fwpmu_sim
+	must modprobe fwpmu_sim
 	at_boot
 	is "$(loaded)" "fwpmu_core fwpmu_cpum_cf fwpmu_hv_24x7 fwpmu_imc fwpmu_kvm_hv fwpmu_sim" \
 		"the drivers load at boot once uncommented"
