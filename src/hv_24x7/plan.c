@@ -91,7 +91,49 @@ static int compare(const void *left, const void *right)
 
 static void sort_counters(struct hv24x7_counter **counters, unsigned int count)
 {
-	sort(counters, count, sizeof(*counters), compare, NULL);
+	unsigned int i = 1;
+
+	while (i < count && compare(&counters[i - 1], &counters[i]) <= 0)
+		i++;
+	if (i < count)
+		sort(counters, count, sizeof(*counters), compare, NULL);
+}
+
+/*
+ * Tools read the same sets again and again, and sorting costs more than all
+ * the rest.  So each counter remembers its set and its position there.
+ */
+static bool restore_order(struct hv24x7_counter **counters, unsigned int count)
+{
+	u64 order = counters[0]->order;
+	unsigned int i;
+
+	if (!order || counters[0]->order_len != count)
+		return false;
+	for (i = 1; i < count; i++)
+		if (counters[i]->order != order)
+			return false;
+
+	for (i = 0; i < count; i++) {
+		while (counters[i]->rank != i) {
+			struct hv24x7_counter *counter = counters[i];
+
+			counters[i] = counters[counter->rank];
+			counters[counter->rank] = counter;
+		}
+	}
+	return true;
+}
+
+static void remember_order(struct hv24x7_counter **counters, unsigned int count, u64 order)
+{
+	unsigned int i;
+
+	for (i = 0; i < count; i++) {
+		counters[i]->order = order;
+		counters[i]->order_len = count;
+		counters[i]->rank = i;
+	}
 }
 
 /**
@@ -101,14 +143,14 @@ static void sort_counters(struct hv24x7_counter **counters, unsigned int count)
  * @count: its size, at most U16_MAX
  * @order: a number, not 0, that has not been passed before
  *
- * Suspects come last.
+ * Suspects come last.  A set that was arranged before takes linear time.
  */
 void hv24x7_arrange(const struct hv24x7_layout *layout,
 		    struct hv24x7_counter **counters, unsigned int count, u64 order)
 {
 	unsigned int i, end;
 
-	if (count < 2)
+	if (count < 2 || restore_order(counters, count))
 		return;
 
 	for (i = 0; i < count; i++)
@@ -124,6 +166,7 @@ void hv24x7_arrange(const struct hv24x7_layout *layout,
 			counters[i]->row = class;
 	}
 	sort_counters(counters, count);
+	remember_order(counters, count, order);
 }
 
 /* Add the row to the last request as its next index, if it is that and fits. */

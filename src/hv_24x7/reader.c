@@ -283,7 +283,8 @@ static unsigned int plan_window(struct hv24x7_reader *reader,
 /*
  * Plan one call for as many candidates as fit.  They must be the first ones,
  * since those are read next, and what they cost shows only once they are
- * arranged.  So guess, from how full the last guess made the call.
+ * arranged.  So guess: first what fitted last time, then from how full the
+ * last guess made the call.
  */
 static void fill_window(struct hv24x7_reader *reader, struct candidates *found)
 {
@@ -294,6 +295,7 @@ static void fill_window(struct hv24x7_reader *reader, struct candidates *found)
 	unsigned int guess = hv24x7_singles_per_call(&reader->layout,
 						     hv24x7_key_domain(first->key));
 
+	guess = max_t(unsigned int, guess, first->window);
 	while (tries-- && fits + 1 < too_many) {
 		unsigned int count;
 
@@ -333,6 +335,7 @@ unsigned int hv24x7_read_ahead(struct hv24x7_reader *reader,
 	} while (!hv24x7_trust_call(reader));
 
 	count = reader->call.count;
+	counter->window = count;
 	ask(reader, count);
 	if (counter->err == UNANSWERED) {
 		reader->arranged[0] = counter;

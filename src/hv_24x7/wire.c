@@ -61,6 +61,11 @@ static_assert(sizeof(struct results_header) + HV24X7_RESULT_ROOM == HV24X7_PAGE_
 	      "result buffer");
 static_assert(sizeof(struct result) == HV24X7_RESULT_HEADER, "result header");
 
+static size_t step_of(unsigned int version)
+{
+	return version > 1 ? sizeof(struct request) : offsetof(struct request, thread_group);
+}
+
 static void encode_rect(const struct hv24x7_layout *layout,
 			const struct hv24x7_rect *rect, struct request *request)
 {
@@ -84,24 +89,22 @@ static void encode_rect(const struct hv24x7_layout *layout,
  * hv24x7_encode() - make both buffers ready for a call
  * @layout: the interface
  * @call: from hv24x7_pack() with that layout
- * @request: receives the requests
+ * @request: receives the requests; holds zeroes, or those of the last call
  * @result: is cleared, so that an old result cannot pass for a new one
  */
 void hv24x7_encode(const struct hv24x7_layout *layout,
 		   const struct hv24x7_call *call, void *request, void *result)
 {
-	size_t step = layout->version > 1 ? sizeof(struct request) :
-					    offsetof(struct request, thread_group);
 	struct request_header *header = request;
 	u8 *next = (u8 *)(header + 1);
 	unsigned int i;
 
-	memset(request, 0, HV24X7_PAGE_SIZE);
+	memset(request, 0, sizeof(*header) + header->requests * step_of(header->version));
 	memset(result, 0, HV24X7_PAGE_SIZE);
 
 	header->version = layout->version;
 	header->requests = call->nr_rects;
-	for (i = 0; i < call->nr_rects; i++, next += step)
+	for (i = 0; i < call->nr_rects; i++, next += step_of(layout->version))
 		encode_rect(layout, &call->rects[i], (struct request *)next);
 }
 

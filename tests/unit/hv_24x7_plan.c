@@ -117,6 +117,21 @@ static void test_limits(unsigned int version, bool smt8, unsigned int singles, u
 	is(block(version, smt8, 2, 1, 1, row / 8 + 1, 8).calls, 2, "and no more");
 }
 
+static void test_same_set(void)
+{
+	static struct hv24x7_counter *first[MAX_COUNTERS];
+	u64 order;
+
+	block(1, false, 3, 3, 4, 50, 64);
+	memcpy(first, list, sizeof(first));
+	order = list[0]->order;
+	make_plan(HV24X7_ALL_SHAPES);
+	ok(list[0]->order == order && !memcmp(first, list, sizeof(first)),
+	   "a set gets its order back without sorting");
+	bench.count--;
+	ok(make_plan(HV24X7_ALL_SHAPES).covers && list[0]->order != order, "a part of it does not");
+}
+
 static void test_properties(void)
 {
 	unsigned int covers = 0, fits = 0, full = 0, exact = 0, saves = 0, seed;
@@ -148,6 +163,7 @@ int main(void)
 	test_limits(1, false, 169, 4048);
 	test_limits(2, false, 127, 4040);
 	test_limits(2, true, 72, 2008);
+	test_same_set();
 	test_properties();
 	return done_testing();
 }

@@ -7,4 +7,5 @@
 #undef device_initcall
 #define device_initcall(function) int __init peer_24x7_start(void) { return function(); }
 
+#undef pr_fmt
 #include "hv-24x7.c"
