@@ -5,7 +5,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdarg.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -15,10 +14,17 @@
 #define MODEL		"hv_24x7"
 #define KNOB(name)	SIM_DIR "/" MODEL "/" name
 #define READ_AHEAD_MS	"/sys/module/fwpmu_hv_24x7/parameters/read_ahead_ms"
+#define RECTANGLES	"/sys/module/fwpmu_hv_24x7/parameters/rectangles"
 #define REAL_CATALOG	"/data/power8.catalog"
 #define MADE_CATALOG	"/tmp/hv_24x7.catalog"
 #define OWN_LPAR	0xffff
 #define MAX_EVENTS	2600
+
+#define H_BUSY		1
+#define H_HARDWARE	(-1)
+#define H_PARAMETER	(-4)
+#define H_AUTHORITY	(-10)
+#define H_BUSY_100_SEC	9905
 
 #define set_file(path, ...) do {				\
 	if (file_write(path, __VA_ARGS__))			\
@@ -130,6 +136,42 @@ static inline void ioctl_events(const struct events *events, unsigned long reque
 
 	for (i = 0; i < events->count; i++)
 		event_ioctl(events->fd[i], request);
+}
+
+/* Let each counter grow by an amount of its own. */
+static inline uint64_t amount(unsigned int event)
+{
+	return 1000 + 7 * event;
+}
+
+static inline void add_amounts(const struct events *events)
+{
+	unsigned int i;
+
+	for (i = 0; i < events->count; i++)
+		sim_add(MODEL, events->config[i], events->config1, 0, amount(i));
+}
+
+/* Read all events.  Returns how many have counted their amount @times. */
+static inline unsigned int count_right(const struct events *events, bool grouped,
+				       unsigned int times)
+{
+	static uint64_t values[MAX_EVENTS];
+	unsigned int right = 0, i;
+
+	if (grouped && group_read(events->fd[0], values, events->count))
+		return 0;
+	for (i = 0; i < events->count; i++)
+		right += (grouped ? values[i] : event_read(events->fd[i])) == times * amount(i);
+	return right;
+}
+
+/* Open and close.  Returns 0 or a negative errno. */
+static inline int try_attr(struct perf_event_attr attr, pid_t pid)
+{
+	int fd = event_open(&attr, pid, 0, -1);
+
+	return fd < 0 ? fd : close(fd);
 }
 
 /* The leader goes last, or its group would live on as single events. */

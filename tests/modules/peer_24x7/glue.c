@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/stdarg.h>
+#include <asm/cputhreads.h>
 #include <asm/hvcall.h>
 #include <asm/papr-sysparm.h>
 #include <fwpmu/seam_hv_24x7.h>
@@ -11,6 +12,9 @@
 #include "glue.h"
 
 static const struct fwpmu_hv_24x7_seam *seam;
+
+/* Kbuild gives threads_per_core this name. */
+int peer_24x7_threads;
 
 /* Kbuild gives plpar_hcall_norets() this name. */
 long peer_24x7_hcall(unsigned long opcode, ...)
@@ -61,6 +65,7 @@ static int __init peer_24x7_init(void)
 		return PTR_ERR(backend);
 
 	seam = container_of(backend, struct fwpmu_hv_24x7_seam, backend);
+	peer_24x7_threads = seam->threads();
 	err = peer_24x7_start();
 	if (err)
 		fwpmu_backend_put(backend);
