@@ -174,9 +174,10 @@ static void refused_catalog(unsigned int at, uint32_t value, unsigned int calls,
 	put_be(catalog.bytes + at, 4, value);
 	if (!at && value)
 		catalog.size = 2 * CATALOG_PAGE;
+	set_catalog(catalog_save(catalog));
 	log_mark();
-	ok(reload_driver(catalog_save(catalog), "2>/dev/null") && log_count(why) == 1 &&
-	   log_count("hv_24x7") == 1, "the load fails with one line: %s", why);
+	ok(module_load(DRIVER) && log_count(why) == 1 && log_count("hv_24x7") == 1,
+	   "the load fails with one line: %s", why);
 	is(sim_calls(MODEL) - before, calls, "and at once");
 }
 
@@ -214,6 +215,11 @@ static void test_catalog_file(void)
 
 int main(void)
 {
+	must("modprobe fwpmu_core");
+	log_mark();
+	ok(module_load(DRIVER) == ENODEV && log_count("hv_24x7") == 1,
+	   "without firmware the load gives ENODEV and one line");
+
 	start_simulator("frozen=1");
 	load_driver(NULL, "");
 	test_files();

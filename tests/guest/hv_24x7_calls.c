@@ -81,6 +81,7 @@ static void test_opens(void)
 	event_read(fd);
 	is(try_open(0, 0x20), 2, "and one that a result shows");
 	set_file(KNOB("migrate"), "lower tree catalog");
+	event_read(fd);
 	try_open(0, 0x20);
 	is(try_open(0, 0x20), 1, "under another catalog every open gets a trial");
 	close(fd);

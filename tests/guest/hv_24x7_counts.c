@@ -160,21 +160,21 @@ static void test_hotplug(void)
 /* Counts stay as they are while firmware has the quirk, or are simply right. */
 static void test_quirk(const char *quirk, bool readable)
 {
-	uint64_t values[200];
+	uint64_t values[254];
 	int i, err = 0;
 
-	start_block(2, 0, 200, true);
+	start_block(2, 0, 254, true);
 	add_amounts(&events);
 	set_file(KNOB("quirks"), "%s", quirk);
 	if (readable) {
-		is(count_right(&events, true, 1), 200, "%s: all counts are right", quirk);
+		is(count_right(&events, true, 1), 254, "%s: all counts are right", quirk);
 	} else {
-		is(count_right(&events, true, 0), 200, "%s: no count moves", quirk);
+		is(count_right(&events, true, 0), 254, "%s: no count moves", quirk);
 		for (i = 0; i < 2; i++)
-			err = group_read(events.fd[0], values, 200);
+			err = group_read(events.fd[0], values, 254);
 		is(err, -EIO, "the third read in a row gives EIO");
 		set_file(KNOB("quirks"), "none");
-		is(count_right(&events, true, 1), 200, "and the next good one has everything");
+		is(count_right(&events, true, 1), 254, "and the next good one has everything");
 	}
 	set_file(KNOB("quirks"), "none");
 	close_events(&events);

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 // arch: ppc64le
 // kernel: 6.12
-// lab: --module peer_24x7 --cpu power9
+// lab: --module peer_24x7 --append peer=power9
 /*
  * Our hv_24x7 and the in-tree driver, side by side on one simulated machine.
- * The peer takes its interface version from the real processor and cannot be
- * unloaded, so each machine needs a guest: the argument names the other two.
+ * The peer looks at the machine once and cannot be unloaded, so each machine
+ * needs a guest, which the kernel argument brings about.  Our argument names
+ * the other two machines.
  */
 #include "../hv_24x7/machine.h"
 
@@ -17,8 +18,8 @@ static struct events ours, peers;
 static void test_name_clash(void)
 {
 	log_mark();
-	ok(sh("modprobe fwpmu_hv_24x7 2>/dev/null") &&
-	   log_count("initcall_blacklist=hv_24x7_init") == 1, "the taken name is explained");
+	ok(module_load(DRIVER) && log_count("initcall_blacklist=hv_24x7_init") == 1,
+	   "the taken name is explained");
 	must("modprobe fwpmu_hv_24x7 prefix=fw_ read_ahead_ms=0");
 }
 

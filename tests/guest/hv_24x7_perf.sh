@@ -6,10 +6,6 @@
 
 EVENT=hv_24x7/domain=2,offset=8/
 
-log_mark
-fails "no load without firmware" "No such device" modprobe fwpmu_hv_24x7
-is "$(log_text | grep -c 'hv_24x7: .* no \|hv_24x7: no ')" 1 "and one line says what is missing"
-
 must modprobe fwpmu_sim frozen=1
 must modprobe fwpmu_hv_24x7
 is "$(perf_counts -e $EVENT fwpmu sim add $EVENT 42)" 42 "a raw event, as typed"

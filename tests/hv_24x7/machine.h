@@ -10,11 +10,13 @@
 
 #include "catalog_builder.h"
 #include "guest.h"
+#include "modules.h"
 
+#define DRIVER		"fwpmu_hv_24x7"
 #define MODEL		"hv_24x7"
 #define KNOB(name)	SIM_DIR "/" MODEL "/" name
-#define READ_AHEAD_MS	"/sys/module/fwpmu_hv_24x7/parameters/read_ahead_ms"
-#define RECTANGLES	"/sys/module/fwpmu_hv_24x7/parameters/rectangles"
+#define READ_AHEAD_MS	"/sys/module/" DRIVER "/parameters/read_ahead_ms"
+#define RECTANGLES	"/sys/module/" DRIVER "/parameters/rectangles"
 #define REAL_CATALOG	"/data/power8.catalog"
 #define MADE_CATALOG	"/tmp/hv_24x7.catalog"
 #define OWN_LPAR	0xffff
@@ -71,17 +73,17 @@ static inline void start_simulator(const char *parameters)
 	must("modprobe fwpmu_sim %s", parameters);
 }
 
-/* With the default catalog for NULL.  Returns modprobe's status. */
-static inline int reload_driver(const char *catalog, const char *parameters)
+/* Unloads the driver.  NULL is the default catalog. */
+static inline void set_catalog(const char *catalog)
 {
-	return sh("rmmod fwpmu_hv_24x7 2>/dev/null; cat %s >%s && modprobe fwpmu_hv_24x7 %s",
-		  catalog ? catalog : "/dev/null", KNOB("catalog"), parameters);
+	must("rmmod " DRIVER " 2>/dev/null; cat %s >%s", catalog ? catalog : "/dev/null",
+	     KNOB("catalog"));
 }
 
 static inline void load_driver(const char *catalog, const char *parameters)
 {
-	if (reload_driver(catalog, parameters))
-		bail("the driver does not load");
+	set_catalog(catalog);
+	must("modprobe " DRIVER " %s", parameters);
 }
 
 static inline int is_event(const struct dirent *entry)

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
+#include <linux/perf_event.h>
 
 #include "glue.h"
 
 /* The glue starts the driver, once it has firmware for it. */
 #undef device_initcall
 #define device_initcall(function) int __init peer_24x7_start(void) { return function(); }
+
+/* The processor is the simulated machine's, and no other register is wanted. */
+#undef mfspr
+#define mfspr(reg) ({ BUILD_BUG_ON((reg) != SPRN_PVR); peer_24x7_pvr; })
 
 #undef pr_fmt
 #include "hv-24x7.c"

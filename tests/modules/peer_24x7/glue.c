@@ -15,6 +15,7 @@ static const struct fwpmu_hv_24x7_seam *seam;
 
 /* Kbuild gives threads_per_core this name. */
 int peer_24x7_threads;
+unsigned long peer_24x7_pvr;
 
 /* Kbuild gives plpar_hcall_norets() this name. */
 long peer_24x7_hcall(unsigned long opcode, ...)
@@ -65,6 +66,7 @@ static int __init peer_24x7_init(void)
 		return PTR_ERR(backend);
 
 	seam = container_of(backend, struct fwpmu_hv_24x7_seam, backend);
+	peer_24x7_pvr = seam->processor() << 16;
 	peer_24x7_threads = seam->threads();
 	err = peer_24x7_start();
 	if (err)
