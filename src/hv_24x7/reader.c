@@ -4,7 +4,7 @@
  * by the same again: rectangles give way to single requests, and a single
  * request that is at fault gets a call of its own.  So one bad counter cannot
  * starve the others, and a read of N counters ends within 2 N + 1 calls, not
- * counting the check of rectangles.
+ * counting those that the check of rectangles brings.
  */
 #include "reader.h"
 
@@ -16,17 +16,19 @@ static u64 mix(u64 hash, u64 word)
 	return hash ^ hash >> 32;
 }
 
-static void note_machine(struct hv24x7_reader *reader)
+/* True if the reply comes from other firmware, which has to prove itself anew. */
+static bool machine_changed(struct hv24x7_reader *reader)
 {
-	u64 machine = mix(mix(mix(1, reader->moves), reader->reply.config_id),
-			  reader->reply.catalog_version);
+	u64 old = reader->machine;
 
-	/* Other firmware has to prove itself anew. */
-	if (reader->machine && machine != reader->machine) {
-		reader->trust.proven = 0;
-		reader->trust.tried = 0;
-	}
-	reader->machine = machine;
+	reader->machine = mix(mix(mix(1, reader->moves), reader->reply.config_id),
+			      reader->reply.catalog_version);
+	if (!old || reader->machine == old)
+		return false;
+
+	reader->trust.proven = 0;
+	reader->trust.tried = 0;
+	return true;
 }
 
 /* Does the counter hold all its thread groups?  Half a sum is no answer. */
@@ -53,7 +55,8 @@ static bool whole(struct hv24x7_reader *reader, const struct hv24x7_rect *rect,
  * @reader: the reader
  * @why: receives what was wrong with the results, or NULL
  *
- * Return: 0 or a negative errno.  A counter has an answer if its err is 0.
+ * Return: 0; -ESTALE if its rectangles went to firmware that has not been
+ * checked; or another negative errno.  A counter has an answer if its err is 0.
  */
 int hv24x7_exchange(struct hv24x7_reader *reader, const char **why)
 {
@@ -75,8 +78,9 @@ int hv24x7_exchange(struct hv24x7_reader *reader, const char **why)
 	*why = hv24x7_decode(&reader->layout, call, reader->result, &reader->reply);
 	if (*why)
 		return -EPROTO;
+	if (machine_changed(reader) && call->shapes)
+		return -ESTALE;
 
-	note_machine(reader);
 	for (rect = call->rects; rect < call->rects + call->nr_rects; rect++) {
 		for (i = rect->first; i < rect->first + rect->count; i++) {
 			struct hv24x7_counter *counter = call->counters[i];
@@ -179,10 +183,10 @@ static unsigned int ask(struct hv24x7_reader *reader, unsigned int left)
 	const char *why;
 	int err = hv24x7_exchange(reader, &why);
 
-	if (!err) {
+	if (!err)
 		judge_success(reader);
+	if (!err || err == -ESTALE)
 		return call->count;
-	}
 
 	blamed = reader->reply.blamed;
 	reader->ops->failed(reader, err, blamed, why);

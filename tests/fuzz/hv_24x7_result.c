@@ -8,8 +8,8 @@
  */
 #include "../hv_24x7/firmware.h"
 
-/* Two for each counter, and a check of 13 for each shape */
-#define MOST_CALLS(counters)	(2 * (counters) + 1 + 3 * 13)
+/* Two for each counter, and for each shape a check and a change of machine */
+#define MOST_CALLS(counters)	(2 * (counters) + 2 + 3 * (13 + 1))
 
 static const u8 *input;
 static size_t input_left;

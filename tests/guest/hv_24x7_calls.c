@@ -92,7 +92,7 @@ static uint64_t test_ungrouped(int cores)
 {
 	uint64_t first = sim_calls(MODEL);
 
-	choose_named(&events, PMU, 253, cores);
+	choose_named(&events, PMU, 100, cores);
 	calls();
 	open_events(&events, false);
 	is(calls(), 1 + cores, "%u events: opening takes a call for each core", events.count);

@@ -180,8 +180,11 @@ static void test_check(void)
 	is(bench.reader.trust.proven, HV24X7_OFFSETS | HV24X7_INDEXES, "and proves what it saw");
 	is(bench_read(), 1, "once");
 	bench.machine.config_id++;
+	is(bench_read(), 1 + 3 + 1, "and once more on another machine");
+	bench.machine.config_id++;
+	bench.machine.quirks = Q(RECTANGLES_WRONG);
 	bench_read();
-	is(bench_read(), 3 + 1, "and once more on another machine");
+	is(right(), 64, "whose first rectangles are not believed");
 
 	check_with(all_zero, Q(RECTANGLES_WRONG));
 	is(bench.reader.trust.proven, 0, "counters at zero prove nothing");
