@@ -28,6 +28,13 @@
 #define FWPMU_BIN_ATTRS_CONST
 #endif
 
+/*
+ * Since PMUs have contexts of their own, perf_pmu_migrate_context() loses its
+ * place in the tree of groups as it removes the first, and moves only that
+ * one.  No probe shows a fix, but then a further call costs next to nothing.
+ */
+#define FWPMU_MIGRATION_STOPS_SHORT	__is_defined(HAVE_PMU_CONTEXT)
+
 /* Do all software PMUs share one context, which points at one of them? */
 #ifdef HAVE_PMU_CONTEXT
 #define FWPMU_SHARED_SW_CONTEXT	false

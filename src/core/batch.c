@@ -134,12 +134,14 @@ static bool needs_value(const struct fwpmu_event *ev)
 
 static void finish_switch(struct fwpmu_event *ev, struct fwpmu_batch *batch)
 {
+	/* A user's disable in the meantime comes from another task, or by IPI. */
+	bool migrating = in_task() && READ_ONCE(batch->mover) == current;
 	bool gauge = fwpmu_is(ev->pmu, FWPMU_GAUGE);
 
 	if (needs_value(ev)) {
 		fwpmu_event_apply(ev);
 		/* A gauge needs no start, and a migration is no stop. */
-		if (ev->err && !(ev->wanted ? gauge : batch->migrating))
+		if (ev->err && !(ev->wanted ? gauge : migrating))
 			fwpmu_stat_add(ev->pmu, gaps, 1);
 	}
 	perf_event_update_userpage(ev->event);
@@ -149,7 +151,7 @@ static void finish_switch(struct fwpmu_event *ev, struct fwpmu_batch *batch)
 		list_del_init(&ev->pending_node);
 		list_add_tail(&ev->running_node, &batch->running);
 	} else {
-		if (!gauge && !batch->migrating)
+		if (!gauge && !migrating)
 			ev->counter.valid = false;
 		leave_batch(ev);
 	}

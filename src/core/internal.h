@@ -23,9 +23,9 @@ struct fwpmu_batch {
 	struct list_head pending;	/* to start or stop at pmu_enable */
 	struct list_head txn;		/* to read at commit_txn */
 	u64 fetch_ns;			/* when the read-ahead under way began */
+	struct task_struct *mover;	/* hotplug thread that migrates its events */
 	bool busy;			/* this CPU is within our code */
 	bool reading;			/* ... within a READ transaction */
-	bool migrating;			/* its events are leaving for another */
 };
 
 /* Kept for each CPU, so that chips share no cache line. */

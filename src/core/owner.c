@@ -57,21 +57,23 @@ static void offer_cpu(struct fwpmu_instance *inst, unsigned int cpu)
 
 static void migrate(struct fwpmu_instance *inst, unsigned int from, unsigned int to)
 {
+	int rounds = atomic_read(&inst->events);
 	struct fwpmu_batch *batch;
 
 	/* It would take the events of all other software PMUs along. */
 	if (FWPMU_SHARED_SW_CONTEXT && fwpmu_is(&inst->pub, FWPMU_TASKS))
 		return;
 
-	/* It can cost a grace period even for nothing, and a chip has 57 PMUs. */
-	if (!atomic_read(&inst->events))
-		return;
+	/* None without events: it can cost a grace period, and a chip has 57 PMUs. */
+	if (!FWPMU_MIGRATION_STOPS_SHORT)
+		rounds = min(rounds, 1);
 
 	/* Counters keep their baseline, so the time in transit is counted. */
 	batch = per_cpu_ptr(inst->batches, from);
-	WRITE_ONCE(batch->migrating, true);
-	perf_pmu_migrate_context(&inst->pub.pmu, from, to);
-	WRITE_ONCE(batch->migrating, false);
+	WRITE_ONCE(batch->mover, current);
+	while (rounds--)
+		perf_pmu_migrate_context(&inst->pub.pmu, from, to);
+	WRITE_ONCE(batch->mover, NULL);
 }
 
 static void withdraw_cpu(struct fwpmu_instance *inst, unsigned int cpu)
