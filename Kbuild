@@ -13,4 +13,7 @@ subdir-ccflags-y := -I$(src)/include -I$(obj)/.probes
 
 include $(src)/scripts/probes/Kbuild.include
 
+# kbuild reads this file for `make clean` too, which must not probe.
+ifneq ($(filter %/Makefile.build,$(MAKEFILE_LIST)),)
 $(addprefix $(obj)/,$(fwpmu-dirs)): $(obj)/.probes/fwpmu_probes.h
+endif
