@@ -201,7 +201,7 @@ int group_read(int fd, uint64_t *values, unsigned int count)
 	if (len < 0)
 		return -errno;
 	if (len != (ssize_t)sizeof(fields) || fields[0] != count)
-		bail("a group of %u was read as %zd bytes", count, len);
+		return -ENODATA;
 	memcpy(values, fields + 1, count * sizeof(*values));
 	return 0;
 }

@@ -46,7 +46,10 @@ int event_start(const char *pmu, uint64_t config, uint64_t config1, int cpu);
 /* One of PERF_EVENT_IOC_ENABLE, _DISABLE and _RESET. */
 void event_ioctl(int fd, unsigned long request);
 uint64_t event_read(int fd);
-/* For read_format PERF_FORMAT_GROUP alone.  Returns 0 or a negative errno. */
+/*
+ * For read_format PERF_FORMAT_GROUP alone.  Returns 0 or a negative errno;
+ * -ENODATA if the group has fewer members.
+ */
 int group_read(int fd, uint64_t *values, unsigned int count);
 
 /* A file of the PMU's fwpmu/ directory, such as "failures". */

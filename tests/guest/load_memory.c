@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+// kernel: debug
+// lab: --timeout 1800
+/*
+ * Each allocation of each module's load fails in turn, and all modules come
+ * and go 200 times.  The runner's kmemleak scan judges the memory.
+ */
+#include "guest.h"
+#include "modules.h"
+
+#define CYCLES		200
+
+static void fail_each_allocation(const char *module)
+{
+	int nth = 0, refused = 0, leftovers = 0, err;
+	bool reached;
+
+	module_note_state();
+	do {
+		err = module_load_failing(module, ++nth, &reached);
+		refused += !!err;
+		if (!err && module_unload(module))
+			bail("cannot unload %s", module);
+		leftovers += !module_left_nothing(module);
+	} while (reached);
+
+	ok(refused && !err, "%s: %d allocations, %d of them needed", module, nth - 1, refused);
+	is(leftovers, 0, "... and failing any leaves nothing");
+}
+
+static int cycle(void)
+{
+	int i, failures = !!module_load("fwpmu_core") + !!module_load("fwpmu_sim");
+
+	for (i = 0; i < DRIVERS; i++)
+		failures += !!module_load(driver_names[i].module);
+	while (i--)
+		failures += !!module_unload(driver_names[i].module);
+	return failures + !!module_unload("fwpmu_sim") + !!module_unload("fwpmu_core");
+}
+
+int main(void)
+{
+	int i, failures = 0;
+
+	must("echo N >/sys/kernel/debug/failslab/ignore-gfp-wait");
+	must("echo N >/sys/kernel/debug/fail_page_alloc/ignore-gfp-wait");
+	must("echo 0 >/sys/kernel/debug/fail_page_alloc/min-order");
+
+	fail_each_allocation("fwpmu_core");
+	must("modprobe fwpmu_core");
+	fail_each_allocation("fwpmu_sim");
+	must("modprobe fwpmu_sim frozen=1");
+	for (i = 0; i < DRIVERS; i++)
+		fail_each_allocation(driver_names[i].module);
+	must("rmmod fwpmu_sim fwpmu_core");
+
+	module_note_state();
+	for (i = 0; i < CYCLES; i++)
+		failures += cycle();
+	is(failures, 0, "all modules load and unload %d times", CYCLES);
+	ok(module_left_nothing("fwpmu_core"), "... and leave nothing");
+	return done_testing();
+}

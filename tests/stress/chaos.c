@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What happens to the machine under the workers. */
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "stress.h"
+
+#define H_BUSY		1
+#define ATTEMPTS	2000
+
+static void let_pass(unsigned long ops)
+{
+	unsigned long until = shared->ops + ops;
+
+	while (running() && shared->ops < until)
+		usleep(5000);
+}
+
+/* One CPU at a time, so that each chip keeps one. */
+static void hotplug(void)
+{
+	int cpu = pick(cpus);
+	char path[64];
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
+	if (cpu == STABLE_CPU || access(path, F_OK))
+		return;
+
+	shared->cpu_seq[cpu]++;
+	shared->hotplug_seq++;
+	cpu_set_online(cpu, false);
+	shared->hotplug_seq++;
+	let_pass(40);
+	cpu_set_online(cpu, true);
+	shared->cpu_seq[cpu]++;
+	tally(HOTPLUGS);
+}
+
+static void burst(void)
+{
+	sim_fail(driver_names[pick(DRIVERS)].model, 1 + pick(12), pick(2) ? H_BUSY : 0);
+	tally(BURSTS);
+}
+
+static void unload_in_use(void)
+{
+	static const uint64_t configs[DRIVERS] = { 0, 2, 0x2000, 0 };
+	enum driver driver = pick(DRIVERS);
+	struct perf_event_attr attr = event_attr(driver_names[driver].pmu, configs[driver], 0);
+	int fd = event_open(&attr, -1, STABLE_CPU, -1);
+
+	if (fd < 0)
+		return;
+	if (module_unload(driver_names[driver].module) == EWOULDBLOCK &&
+	    module_unload("fwpmu_sim") == EWOULDBLOCK)
+		tally(REFUSED_UNLOADS);
+	else
+		wrong("%s or the simulator was unloaded under an event", driver_names[driver].module);
+	close(fd);
+}
+
+/* The workers let go of the driver, but keep trying to open its events. */
+static void reload(void)
+{
+	enum driver driver = pick(DRIVERS);
+	int attempt;
+
+	shared->reload_seq[driver]++;
+	for (attempt = 0; module_unload(driver_names[driver].module); attempt++) {
+		if (attempt == ATTEMPTS)
+			bail("%s stays in use", driver_names[driver].module);
+		usleep(10000);
+	}
+	for (attempt = 0; module_load(driver_names[driver].module); attempt++)
+		if (attempt == ATTEMPTS / 20)
+			bail("%s does not load again", driver_names[driver].module);
+
+	shared->type[driver] = event_attr(driver_names[driver].pmu, 0, 0).type;
+	shared->reload_seq[driver]++;
+	tally(RELOADS);
+}
+
+void chaos(void)
+{
+	static void (*const mischief[])(void) = {
+		hotplug, burst, unload_in_use, hotplug, reload, burst, hotplug, burst,
+	};
+	unsigned int turn;
+
+	for (turn = 0; running(); turn++) {
+		mischief[turn % ARRAY_SIZE(mischief)]();
+		let_pass(50 + pick(200));
+	}
+}

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Random operations on all PMUs from several processes, while another takes
+ * CPUs, firmware and modules away.  The machine is frozen and each event has a
+ * counter to itself, so what the simulator was told to add is the whole truth.
+ *
+ * SEED and OPS come from the environment.  The seed fixes what each process
+ * chooses, but not how the processes interleave.
+ */
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "stress.h"
+
+#define OPS_A_ROUND	25000
+#define FAIL_PERCENT	5
+
+static const char *const tally_names[TALLIES] = {
+	[EXACT_KVM_HV]		= "exact kvm-hv reads",
+	[EXACT_HV_24X7]		= "exact hv_24x7 reads",
+	[EXACT_IMC]		= "exact nest reads",
+	[EXACT_CPUM_CF]		= "exact cpum_cf reads",
+	[EXACT_HWCTR]		= "exact hwctr reads",
+	[EXACT_DIAG]		= "exact cpum_cf_diag samples",
+	[HOTPLUGS]		= "CPUs taken offline",
+	[BURSTS]		= "spells of busy or failing firmware",
+	[RELOADS]		= "drivers reloaded",
+	[REFUSED_UNLOADS]	= "unloads refused",
+	[FAILED_OPENS]		= "opens that failed with cause",
+	[GAP]			= "retries used up at a start or stop",
+	[FAILED_RESET]		= "failed RESET read",
+	[EARLY_RESET]		= "RESET served by read-ahead",
+	[SOURCE_RESET]		= "source reset",
+	[WENT_OFFLINE]		= "the event's CPU went offline",
+	[RE_ENABLED]		= "re-enabled by perf's migration",
+};
+
+struct shared *shared;
+int cpus;
+
+static unsigned long from_env(const char *name, unsigned long fallback)
+{
+	const char *text = getenv(name);
+
+	return text && *text ? strtoul(text, NULL, 0) : fallback;
+}
+
+static void work(int worker)
+{
+	for (; running(); shared->ops++) {
+		unsigned int choice = pick(100);
+
+		if (choice < 90)
+			group_step(worker);
+		else if (choice < 98)
+			session_step(worker);
+		else
+			diag_step(worker);
+	}
+}
+
+static void load(unsigned long seed)
+{
+	char path[128];
+	int driver;
+
+	must("fwpmu sim start --frozen");
+	for (driver = 0; driver < DRIVERS; driver++) {
+		shared->type[driver] = event_attr(driver_names[driver].pmu, 0, 0).type;
+		snprintf(path, sizeof(path), SIM_DIR "/%s/fail_rate", driver_names[driver].model);
+		if (file_write(path, "%d 0 %lu", FAIL_PERCENT, seed + driver))
+			bail("cannot write %s", path);
+	}
+}
+
+static void play_round(unsigned long seed)
+{
+	int i, status;
+
+	load(seed);
+	for (i = 0; i <= WORKERS; i++) {
+		if (fork())
+			continue;
+		srandom(seed * (WORKERS + 1) + i);
+		if (i < WORKERS)
+			work(i);
+		else
+			chaos();
+		_exit(0);
+	}
+
+	while (wait(&status) > 0)
+		if (status)
+			wrong("a process ended with status %#x", status);
+	must("fwpmu sim stop");
+}
+
+int main(void)
+{
+	unsigned long seed = from_env("SEED", 1), ops = from_env("OPS", 100000), round = 0;
+	int i;
+
+	cpus = cpu_count();
+	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
+		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (shared == MAP_FAILED || cpus < 4 || cpus > MAX_CPUS)
+		bail("needs shared memory and 4 to %d CPUs", MAX_CPUS);
+
+	while (shared->ops < ops && !shared->tallies[WRONG]) {
+		shared->ops_limit = shared->ops + OPS_A_ROUND;
+		if (shared->ops_limit > ops)
+			shared->ops_limit = ops;
+		play_round(seed * 1000 + round++);
+	}
+
+	diag("seed %lu: %lu operations, %d%% of firmware calls failing",
+	     seed, shared->ops, FAIL_PERCENT);
+	for (i = 0; i <= FAILED_OPENS; i++)
+		ok(shared->tallies[i], "%s: %lu", tally_names[i], shared->tallies[i]);
+	for (; i < WRONG; i++)
+		diag("exception, %s: %lu", tally_names[i], shared->tallies[i]);
+	is(shared->tallies[WRONG], 0, "no other count was lost or invented");
+	return done_testing();
+}
