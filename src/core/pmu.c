@@ -113,8 +113,9 @@ static int register_locked(struct fwpmu_instance *inst)
 	struct module *module = pmu->driver->module;
 	int err;
 
+	/* Not EEXIST, which modprobe takes for "already loaded" and hides. */
 	if (name_is_taken(pmu->name))
-		return fwpmu_load_error(module, -EEXIST, "the PMU name %s is taken: %s",
+		return fwpmu_load_error(module, -EBUSY, "the PMU name %s is taken: %s",
 					pmu->name, pmu->driver->way_out);
 
 	err = fwpmu_files_finish(inst) ?: perf_pmu_register(&pmu->pmu, pmu->name, -1);
@@ -133,7 +134,7 @@ static int register_locked(struct fwpmu_instance *inst)
  *
  * Events can be opened once the driver has finished loading.
  *
- * Return: 0, or a negative errno after fwpmu_load_error(); -EEXIST if the name
+ * Return: 0, or a negative errno after fwpmu_load_error(); -EBUSY if the name
  * is taken.  The PMU has to be destroyed either way.
  */
 int fwpmu_pmu_register(struct fwpmu_pmu *pmu)

@@ -23,8 +23,7 @@ must modprobe fwpmu_sim frozen=1
 taken() {
 	must insmod squatter.ko name="$2"
 	log_mark
-	modprobe "fwpmu_$1" 2>/dev/null
-	ok "$1 does not load while $2 is taken" test ! -e "/sys/module/fwpmu_$1"
+	fails "$1 does not load while $2 is taken" "busy" modprobe "fwpmu_$1"
 	has "$(log_text)" "the PMU name $2 is taken" "... and says so"
 	has "$(log_text)" "$3" "... with the way out"
 	is "$(log_text | grep -c -i 'call trace')" 0 "... and no stack dump"
