@@ -4,10 +4,8 @@
  * manual lists has demonstrably happened to that very group; and even then it
  * may err only in the direction, and by the amount, that this explains.
  */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -51,16 +49,10 @@ static uint64_t stat_of(const struct group *group, const char *name)
 
 static void add_to(const struct group *group, const struct member *member, uint64_t delta)
 {
-	cpu_set_t anywhere;
-
-	/* A task's event counts what is added to the CPU that the task is on. */
 	if (group->task)
-		pin_to_cpu(STABLE_CPU);
-	sim_add(group->names->model, member->config, 0, group->cpu, delta);
-	if (group->task) {
-		memset(&anywhere, 0xff, sizeof(anywhere));
-		sched_setaffinity(0, sizeof(anywhere), &anywhere);
-	}
+		add_in_person(member->config, delta);
+	else
+		sim_add(group->names->model, member->config, 0, group->cpu, delta);
 }
 
 /* Levels rise and fall, and each shows that it is one. */

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A worker's /dev/hwctr session and its cpum_cf_diag samples. */
+#define _GNU_SOURCE
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -17,15 +19,23 @@
 #define DIAG_INDEX	110
 #define DIAG_EXTENDED	3
 #define DIAG_DATA_LOST	0x08
+#define DIAG_RING	65536
+#define DIAG_SAMPLE_MAX	2048
 #define READS		40
 
 static int session = -1;
 static bool started;
 static uint64_t want;
 
-static void add_to(int index, uint64_t delta)
+/* As a real counter does: never while that CPU switches tasks or events. */
+void add_in_person(uint64_t counter, uint64_t delta)
 {
-	sim_add("cpum_cf", FIRST_EXTENDED + index, 0, STABLE_CPU, delta);
+	cpu_set_t anywhere;
+
+	pin_to_cpu(STABLE_CPU);
+	sim_add("cpum_cf", counter, 0, STABLE_CPU, delta);
+	memset(&anywhere, 0xff, sizeof(anywhere));
+	sched_setaffinity(0, sizeof(anywhere), &anywhere);
 }
 
 /* False if this READ came without the set. */
@@ -108,7 +118,7 @@ void session_step(int worker)
 		if (ioctl(session, S390_HWCTR_STOP, 0))
 			wrong("hwctr STOP: %m");
 	} else {
-		add_to(index, delta);
+		sim_add("cpum_cf", FIRST_EXTENDED + index, 0, STABLE_CPU, delta);
 		want += delta;
 		got = read_session(index);
 		if (got == want)
@@ -122,25 +132,43 @@ void session_step(int worker)
 		close_session();
 }
 
-/* The raw data is big-endian, and only 4-byte aligned. */
-static void judge_sample(const uint8_t *raw, int index, uint64_t delta)
+/* Add a sample's count to @sum.  The data is big-endian, and 4-byte aligned. */
+static bool sample_lost_data(const uint8_t *raw, int index, uint64_t *sum)
 {
 	struct { uint16_t mark, set, count, zero; } head;
-	uint64_t got = 0;
+	uint64_t value;
 
-	for (;;) {
+	for (;; raw += 8 + 8 * be16toh(head.count)) {
 		memcpy(&head, raw, sizeof(head));
 		if (be16toh(head.mark) != 0xfeef)
-			break;
-		if (be16toh(head.set) == DIAG_EXTENDED)
-			memcpy(&got, raw + 8 + 8 * index, sizeof(got));
-		raw += 8 + 8 * be16toh(head.count);
+			return *raw & DIAG_DATA_LOST;
+		if (be16toh(head.set) == DIAG_EXTENDED) {
+			memcpy(&value, raw + 8 + 8 * index, sizeof(value));
+			*sum += be64toh(value);
+		}
+	}
+}
+
+/* Each time another event is enabled on the CPU there is a further sample. */
+static void judge_samples(const struct perf_event_mmap_page *ring, int index, uint64_t delta)
+{
+	const uint8_t *data = (const uint8_t *)ring + ring->data_offset;
+	const struct perf_event_header *header;
+	uint64_t at, got = 0;
+	bool lost = false;
+
+	/* The ring was too small to judge by. */
+	if (ring->data_head > ring->data_size - DIAG_SAMPLE_MAX)
+		return;
+
+	for (at = 0; at < ring->data_head; at += header->size) {
+		header = (const void *)(data + at);
+		lost |= sample_lost_data(data + at + sizeof(*header) + 4, index, &got);
 	}
 
-	got = be64toh(got);
 	if (got == delta)
 		tally(EXACT_DIAG);
-	else if (!got && (*raw & DIAG_DATA_LOST))
+	else if (!got && lost)
 		tally(GAP);
 	else
 		wrong("cpum_cf_diag: got %" PRIu64 ", want %" PRIu64, got, delta);
@@ -157,7 +185,7 @@ void diag_step(int worker)
 		.sample_period = 1,
 		.sample_type = PERF_SAMPLE_RAW,
 	};
-	size_t page = getpagesize();
+	size_t size = getpagesize() + DIAG_RING;
 	int fd = event_open(&attr, -1, STABLE_CPU, -1);
 	struct perf_event_mmap_page *ring;
 	uint64_t delta = 1 + random();
@@ -168,17 +196,13 @@ void diag_step(int worker)
 		return;
 	}
 
-	ring = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (ring == MAP_FAILED)
 		bail("mmap: %m");
-	add_to(DIAG_INDEX + worker, delta);
+	add_in_person(FIRST_EXTENDED + DIAG_INDEX + worker, delta);
 	event_ioctl(fd, PERF_EVENT_IOC_DISABLE);
 
-	if (ring->data_head)
-		judge_sample((uint8_t *)ring + page + sizeof(struct perf_event_header) + 4,
-			     DIAG_INDEX + worker, delta);
-	else
-		wrong("cpum_cf_diag: a stop without a sample");
-	munmap(ring, 2 * page);
+	judge_samples(ring, DIAG_INDEX + worker, delta);
+	munmap(ring, size);
 	close(fd);
 }

@@ -63,6 +63,9 @@ static inline unsigned int pick(unsigned int below)
 
 #define wrong(...) do { tally(WRONG); diag(__VA_ARGS__); } while (0)
 
+/* Add to a cpum_cf counter of STABLE_CPU while running there. */
+void add_in_person(uint64_t counter, uint64_t delta);
+
 /* One operation of a worker */
 void group_step(int worker);
 void session_step(int worker);
