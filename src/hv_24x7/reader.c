@@ -308,12 +308,12 @@ static void fill_window(struct hv24x7_reader *reader, struct candidates *found)
 		if (call->count < count) {
 			too_many = count;
 			guess = call->count;
-		} else if (count < guess || call->bytes >= full_enough) {
-			return;
-		} else {
-			fits = count;
-			guess = count * HV24X7_RESULT_ROOM / call->bytes;
+			continue;
 		}
+		if (count < guess || call->bytes >= full_enough)
+			return;
+		fits = count;
+		guess = count * HV24X7_RESULT_ROOM / call->bytes;
 	}
 	plan_window(reader, found, fits);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // sources: src/hv_24x7/catalog.c
-// seeds: 24x7/*.catalog
+// seeds: 24x7/power8.catalog 24x7/empty.catalog
 /*
  * The input is tried as a whole catalog, as a bare section, and as changes to
  * a valid catalog.  Whatever is let through must be fit for sysfs.

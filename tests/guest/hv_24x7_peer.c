@@ -26,9 +26,11 @@ static void test_name_clash(void)
 /* Mode, name and content of every file that both should have */
 static void describe(const char *pmu)
 {
-	must("cd /sys/devices/%s && find . -type f | grep -v '%s' | sort >/tmp/files && "
-	     "{ xargs stat -c '%%a %%n' </tmp/files; xargs md5sum </tmp/files; } >/tmp/%s",
-	     pmu, "^./\\(power/\\|type$\\|fwpmu/\\|firmware/\\|format/starting_index$\\)", pmu);
+	if (chdir(PMU_DIR) || chdir(pmu))
+		bail("there is no PMU %s", pmu);
+	must("find . -type f | grep -Ev '^./(%s)' | sort >/tmp/files",
+	     "power/|type$|fwpmu/|firmware/|format/starting_index$");
+	must("{ xargs stat -c '%%a %%n' </tmp/files; xargs md5sum </tmp/files; } >/tmp/%s", pmu);
 }
 
 static void test_files(bool power8)

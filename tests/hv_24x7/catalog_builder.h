@@ -63,7 +63,7 @@ static inline uint8_t *catalog_add(struct catalog *catalog, unsigned int domain,
 				   uint32_t offset, const char *name, const char *desc,
 				   const char *long_desc)
 {
-	const char *texts[] = { name, desc, long_desc };
+	const char *const texts[] = { name, desc, long_desc };
 	size_t length = (20 + string_size(name) + string_size(desc) +
 			 string_size(long_desc) + 15) & ~15UL;
 	uint32_t record = offset > 0xffc0 ? 0xffc0 : offset & ~63U;

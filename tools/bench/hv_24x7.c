@@ -3,9 +3,10 @@
  * Our hv_24x7 beside the in-tree driver; Documentation/hv_24x7.md has the
  * method.  An argument picks the workloads whose names hold it, or "scale".
  */
-#include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
@@ -15,7 +16,8 @@
 
 #define OURS		"fw_hv_24x7"
 #define PEER		"hv_24x7"
-#define TICKS		5
+#define TICKS		3
+#define ROUNDS		9
 
 struct cost {
 	double calls, bytes, cpu_us;
@@ -45,11 +47,11 @@ static const struct workload workloads[] = {
 static struct events events;
 static struct cost *watching;	/* whose stretch to update, if any */
 
-static double clock_us(clockid_t clock)
+static double cpu_us(void)
 {
 	struct timespec now;
 
-	clock_gettime(clock, &now);
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
 	return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
 }
 
@@ -126,12 +128,10 @@ static struct cost measure(const struct workload *work, const char *pmu)
 	calls = sim_calls(MODEL);
 	bytes = file_number(KNOB("bytes"));
 	for (i = 0; i < work->repeats; i++) {
-		double start = clock_us(CLOCK_THREAD_CPUTIME_ID), used;
+		double start = cpu_us();
 
 		cost.failed |= !run_once(work);
-		used = clock_us(CLOCK_THREAD_CPUTIME_ID) - start;
-		if (used < cost.cpu_us)
-			cost.cpu_us = used;
+		cost.cpu_us = fmin(cost.cpu_us, cpu_us() - start);
 	}
 	cost.calls = (double)(sim_calls(MODEL) - calls) / work->repeats;
 	cost.bytes = (double)(file_number(KNOB("bytes")) - bytes) / work->repeats;
@@ -171,17 +171,24 @@ static unsigned int fewest_calls(const struct workload *work)
 	return (bytes * work->cores + 4063) / 4064 * (work->whole_life ? 2 : 1);
 }
 
+static void print_cost(const char *name, const char *driver, struct cost cost)
+{
+	char stretch[24] = "-";
+
+	if (cost.stretch)
+		snprintf(stretch, sizeof(stretch), "%" PRIu64, cost.stretch);
+	if (cost.failed)
+		printf("# %-29s %-8s %9s", name, driver, "fails");
+	else
+		printf("# %-29s %-8s %9.1f %10.0f %7s %10.1f", name, driver, cost.calls,
+		       cost.bytes, stretch, cost.cpu_us);
+}
+
 static void print_costs(const struct workload *work, struct cost peer, struct cost ours)
 {
-	const char *row = "%-29s %-8s %9.1f %10.0f %7" PRIu64 " %10.1f";
-
-	printf("# ");
-	if (peer.failed)
-		printf("%-29s %-8s %9s", work->name, "in-tree", "fails");
-	else
-		printf(row, work->name, "in-tree", peer.calls, peer.bytes, peer.stretch, peer.cpu_us);
-	printf("\n# ");
-	printf(row, "", "ours", ours.calls, ours.bytes, ours.stretch, ours.cpu_us);
+	print_cost(work->name, "in-tree", peer);
+	printf("\n");
+	print_cost("", "ours", ours);
 	printf(" %6u", fewest_calls(work));
 	if (!peer.failed)
 		printf(" %9.1f %8.2f", peer.calls / ours.calls, ours.cpu_us / peer.cpu_us);
@@ -279,32 +286,34 @@ static void compare_drivers(const char *pick)
 	}
 }
 
-/* Bytes of all slab objects in use.  Only shrinking makes the count exact. */
+/* Bytes of all slab objects in use.  A cache's count is exact just after it shrinks. */
 static long slab_bytes(void)
 {
-	long total = 0, objects, size;
-	char line[256];
+	char path[PATH_MAX], target[8];
+	long total = 0;
 	glob_t caches;
-	FILE *file;
 	size_t i;
 
 	/* Let go of dentries, and of what waits for a grace period. */
-	set_file("/proc/sys/vm/drop_caches", "2");
-	usleep(300000);
-	if (glob("/sys/kernel/slab/*/shrink", 0, NULL, &caches))
+	for (i = 0; i < 2; i++) {
+		set_file("/proc/sys/vm/drop_caches", "2");
+		usleep(500000);
+	}
+	if (glob("/sys/kernel/slab/*", 0, NULL, &caches))
 		bail("no slab caches in sysfs");
-	for (i = 0; i < caches.gl_pathc; i++)
-		file_write(caches.gl_pathv[i], "1");
-	globfree(&caches);
-	set_file("/proc/sys/vm/drop_caches", "2");
-	usleep(300000);
 
-	file = fopen("/proc/slabinfo", "r");
-	while (file && fgets(line, sizeof(line), file))
-		if (sscanf(line, "%*s %ld %*d %ld", &objects, &size) == 2)
-			total += objects * size;
-	if (!file || fclose(file))
-		bail("/proc/slabinfo: %m");
+	for (i = 0; i < caches.gl_pathc; i++) {
+		const char *cache = caches.gl_pathv[i];
+
+		/* Links are other names.  What is reclaimable is the cost of looking. */
+		if (readlink(cache, target, sizeof(target)) >= 0 ||
+		    file_number("%s/reclaim_account", cache))
+			continue;
+		snprintf(path, sizeof(path), "%s/shrink", cache);
+		set_file(path, "1");
+		total += file_number("%s/objects", cache) * file_number("%s/object_size", cache);
+	}
+	globfree(&caches);
 	return total;
 }
 
@@ -332,27 +341,35 @@ static const char *repeated_catalog(unsigned int times)
 	return catalog_save(catalog);
 }
 
-static void scale_catalog(unsigned int times)
+static double timed_load(unsigned int times)
 {
-	double least = 1e18;
+	double start;
+
+	set_catalog(repeated_catalog(times));
+	start = cpu_us();
+	if (module_load(DRIVER))
+		bail("the driver does not load");
+	return cpu_us() - start;
+}
+
+/* The sizes take turns, so that a busy host slows them all alike. */
+static void scale_catalog(void)
+{
+	static const unsigned int times[] = { 0, 1, 10 };
+	double least[] = { 1e18, 1e18, 1e18 };
+	unsigned int i;
 	long memory;
-	int i;
 
-	load_driver(repeated_catalog(times), "");
-	for (i = 0; i < 5; i++) {
-		double start;
+	for (i = 0; i < 3 * ROUNDS; i++)
+		least[i % 3] = fmin(least[i % 3], timed_load(times[i % 3]));
 
-		must("rmmod fwpmu_hv_24x7");
-		start = clock_us(CLOCK_MONOTONIC);
-		must("exec insmod /modules/fwpmu_hv_24x7.ko");
-		start = clock_us(CLOCK_MONOTONIC) - start;
-		if (start < least)
-			least = start;
+	for (i = 0; i < 3; i++) {
+		timed_load(times[i]);
+		memory = slab_bytes();
+		module_unload(DRIVER);
+		diag("catalog of %4u events: the load takes %6.1f ms and keeps %5ld KiB",
+		     253 * times[i], least[i] / 1000, (memory - slab_bytes()) / 1024);
 	}
-	memory = slab_bytes();
-	must("rmmod fwpmu_hv_24x7");
-	diag("catalog of %5u events: insmod takes %6.1f ms and keeps %5ld KiB", 253 * times,
-	     least / 1000, (memory - slab_bytes()) / 1024);
 }
 
 static void scale_events(int cores)
@@ -383,9 +400,7 @@ int main(int argc, char **argv)
 	diag("catalog: %s", catalog_of_253());
 
 	if (strstr("scale", pick)) {
-		scale_catalog(0);
-		scale_catalog(1);
-		scale_catalog(10);
+		scale_catalog();
 		load_driver(catalog_of_253(), "");
 		scale_events(1);
 		scale_events(10);

@@ -6,7 +6,7 @@
 
 /* The glue starts the driver, once it has firmware for it. */
 #undef device_initcall
-#define device_initcall(function) int __init peer_24x7_start(void) { return function(); }
+#define device_initcall(function) initcall_t peer_24x7_start __initdata = function
 
 /* The processor is the simulated machine's, and no other register is wanted. */
 #undef mfspr

@@ -2,8 +2,9 @@
 #ifndef PEER_24X7_GLUE_H
 #define PEER_24X7_GLUE_H
 
-extern unsigned long peer_24x7_pvr;
+#include <linux/init.h>
 
-int peer_24x7_start(void);
+extern unsigned long peer_24x7_pvr;
+extern initcall_t peer_24x7_start;
 
 #endif /* PEER_24X7_GLUE_H */
