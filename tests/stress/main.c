@@ -91,9 +91,12 @@ static void play_round(unsigned long seed)
 		_exit(0);
 	}
 
-	while (wait(&status) > 0)
-		if (status)
+	while (wait(&status) > 0) {
+		if (status) {
 			wrong("a process ended with status %#x", status);
+			shared->ops_limit = 0;
+		}
+	}
 	must("fwpmu sim stop");
 }
 

@@ -25,7 +25,7 @@ enum tally {
 /* A sequence number is odd while its change is under way. */
 struct shared {
 	atomic_ulong ops;
-	unsigned long ops_limit;
+	atomic_ulong ops_limit;
 	atomic_uint hotplug_seq;
 	atomic_uint cpu_seq[MAX_CPUS];
 	atomic_uint reload_seq[DRIVERS];	/* while odd, nobody keeps it open */
