@@ -59,18 +59,19 @@ static struct cf_cpu *cf_this_cpu(void)
 	return this_cpu_ptr(&cf_cpus);
 }
 
+/* Returns how many tries failed, so CF_TRIES if there is no answer. */
 static int cf_query(struct cf_info *info)
 {
-	int tries = CF_TRIES, status;
+	int failed;
 
-	do {
-		status = cf_facility.cpu->qctri(info);
+	for (failed = 0; failed < CF_TRIES; failed++) {
+		int status = cf_facility.cpu->qctri(info);
+
 		fwpmu_account_call(cf_facility.pmu, "QCTRI", status, 0);
 		if (!status)
-			return 0;
-		fwpmu_account_failure(cf_facility.pmu, -EIO, "QCTRI failed");
-	} while (--tries);
-	return -EIO;
+			break;
+	}
+	return failed;
 }
 
 static void cf_new_epoch(struct cf_cpu *cpu, u16 sets)
@@ -110,9 +111,12 @@ static void cf_note_info(struct cf_cpu *cpu, const struct cf_info *info)
 static void cf_refresh(struct cf_cpu *cpu)
 {
 	struct cf_info info;
+	int failed = cf_query(&info);
 
-	if (!cf_query(&info))
+	if (failed < CF_TRIES)
 		cf_note_info(cpu, &info);
+	while (failed--)
+		fwpmu_account_failure(cf_facility.pmu, -EIO, "QCTRI failed");
 }
 
 /**
@@ -353,7 +357,7 @@ int cf_control_probe(void)
 	struct cf_info info;
 	int cpu;
 
-	if (cf_query(&info))
+	if (cf_query(&info) == CF_TRIES)
 		return fwpmu_load_error(THIS_MODULE, -EIO,
 					"the counter facility does not answer QCTRI");
 	cf_machine_set_version(&cf_facility.machine, be16_to_cpu(info.cfvn),

@@ -28,7 +28,7 @@ static int counter_errno(uint64_t config)
 	return open_errno(event_attr(CF, config, 0));
 }
 
-static void in_child(void (*work)(void))
+static bool in_child(void (*work)(void))
 {
 	pid_t pid = fork();
 	int status;
@@ -37,8 +37,7 @@ static void in_child(void (*work)(void))
 		work();
 		_exit(0);
 	}
-	if (waitpid(pid, &status, 0) != pid || status)
-		bail("a child failed");
+	return waitpid(pid, &status, 0) == pid && !status;
 }
 
 static void test_attributes(void)
@@ -112,8 +111,7 @@ static void test_generic(void)
 	close(fd);
 
 	file_write("/proc/sys/kernel/perf_event_paranoid", "2");
-	in_child(count_without_privilege);
-	ok(true, "without privilege only the user-mode counters open");
+	ok(in_child(count_without_privilege), "without privilege only the user-mode counters open");
 	file_write("/proc/sys/kernel/perf_event_paranoid", "%d", (int)paranoid);
 }
 
@@ -217,6 +215,8 @@ static void test_cgroup(void)
 	struct perf_event_attr attr = event_attr(CF, 3, 0);
 	int dir, fd;
 
+	/* New cgroups lack perf's controller until this file has been written. */
+	file_write("/sys/fs/cgroup/cgroup.subtree_control", "+pids");
 	mkdir("/sys/fs/cgroup/cf", 0755);
 	dir = open("/sys/fs/cgroup/cf", O_RDONLY);
 	attr.disabled = 0;

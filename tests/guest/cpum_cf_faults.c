@@ -110,8 +110,8 @@ static void test_unreadable_set(void)
 	const struct diag_sample *sample;
 
 	cf_add(64, 1, 4);
-	/* Four STCCTMs of the first set, and the QCTRIs between them */
-	sim_fail(CF, 7, 0);
+	/* Four STCCTMs of the first set, with four QCTRIs between each two */
+	sim_fail(CF, 4 + 3 * 4, 0);
 	sample = diag_finish(&diag);
 	ok(sample->sets.mask == (HWCTR_ALL & ~HWCTR_BASIC) && sample->sets.value[64] == 4,
 	   "a set that cannot be read at the stop leaves the others in the sample");
@@ -231,8 +231,11 @@ static void test_failed_load(void)
 {
 	must("rmmod fwpmu_cpum_cf");
 	sim_fail(CF, 1000, 0);
+	log_mark();
 	ok(sh("insmod /modules/fwpmu_cpum_cf.ko 2>/dev/null") && access(PMU_DIR "/" CF, F_OK) &&
 	   !sh("rmmod fwpmu_sim"), "a load without an answer to QCTRI leaves nothing behind");
+	ok(log_count("does not answer") && log_count("does not answer") == log_count("cpum_cf:"),
+	   "... and logs only its cause");
 }
 
 int main(void)

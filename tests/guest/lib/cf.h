@@ -9,6 +9,7 @@
 
 #define CF		"cpum_cf"
 #define CF_COUNTERS	496
+#define UNUSED		__attribute__((__unused__))
 
 /* Load the frozen simulator, write "FILE=VALUE ..." to it, load the driver. */
 void cf_load(const char *settings);
@@ -30,6 +31,18 @@ int cf_start(unsigned int counter, pid_t pid, int cpu);
 /* A disabled group in PERF_FORMAT_GROUP, which @fds[0] leads. */
 void cf_group(int *fds, const unsigned int *counters, unsigned int count, pid_t pid, int cpu);
 void cf_close(const int *fds, unsigned int count);
+
+/* What a piece of work costs, on average */
+struct cf_cost {
+	double instructions;
+	double elsewhere;	/* those of them on CPUs other than 0 */
+	double us;
+};
+
+struct cf_cost cf_measure(void (*work)(void *arg), void *arg, unsigned int times);
+/* For a group of basic, then extended counters.  The caller is pinned to CPU 0. */
+struct cf_cost cf_switch_cost(unsigned int counters);
+struct cf_cost cf_read_cost(unsigned int counters);
 
 /* The counter sets of a READ or of a sample */
 struct cf_sets {
