@@ -11,6 +11,8 @@ FUZZ_SECONDS ?= 600
 SEED ?= 1
 OPS ?= 100000
 
+sudo = $(if $(filter 0,$(shell id -u)),,sudo)
+
 MAKEFLAGS += --no-print-directory
 
 .PHONY: modules tools clean run check check-all check-debug check-install \
@@ -61,6 +63,13 @@ lint: ## the linters alone
 
 # The copy that DKMS builds from has no packaging.
 -include packaging/install.mk
+
+run check check-all check-debug check-install stress fuzz bench lint: /usr/bin/python3
+
+# The lab installs whatever else it needs.
+/usr/bin/python3:
+	@echo "must install on this host: python3" >&2
+	$(sudo) apt-get -qq update; $(sudo) apt-get -qq install -y --no-install-recommends python3
 
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -25,6 +25,8 @@ depmod = $(if $(DESTDIR),,depmod $(KVER))
 # Elsewhere, the package builder names what it lacks.
 on_debian := $(wildcard /etc/debian_version)
 
+deb $(if $(on_debian),rpm): /usr/bin/python3
+
 .PHONY: install install-modules install-config install-tools install-source uninstall dist deb rpm
 
 install: install-modules install-tools ## install the modules and the command; takes DESTDIR=, PREFIX=

@@ -59,7 +59,8 @@ def need(*packages: str) -> None:
     if not Path("/usr/bin/dpkg-query").exists():
         raise LabError("the lab needs a Debian 12 host")
     _, listing = attempt("dpkg-query", "-W", "-f", "${db:Status-Status} ${Package}\n", *packages)
-    missing = [name for name in packages if f"installed {name}" not in listing.splitlines()]
+    missing = [name for name in dict.fromkeys(packages)
+               if f"installed {name}" not in listing.splitlines()]
     if missing:
         say(f"must install on this host: {' '.join(missing)}")
         sudo = ["sudo"] if os.geteuid() else []

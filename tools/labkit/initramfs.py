@@ -9,6 +9,10 @@ from . import cpio, extras, modules, programs, userland
 from .host import need, real_data, run
 from .options import Options
 
+# Each part asks for what it needs; this only gathers the requests into one, at the start.
+HOST_PACKAGES = ("make", "ccache", "binutils", "patchelf", "zstd", "libelf1", "kmod",
+                 "device-tree-compiler")
+
 
 def _add_modules(image: cpio.Archive, release: str, files: list[Path]) -> None:
     """Put modules in the working directory, and make them known to modprobe."""
@@ -44,6 +48,7 @@ def _save_script(options: Options) -> str:
 def assemble(options: Options, command: str | None) -> bytes:
     """Build what is out of date, and return the initramfs. No command means a shell."""
     cell = options.cell
+    need(*HOST_PACKAGES, *cell.arch.compiler_packages)
     image = cpio.Archive()
     _add_modules(image, modules.kernel(cell).release, modules.build(cell, options.module))
     files = programs.build(cell.arch)

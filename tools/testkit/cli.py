@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from labkit import host, modules, options, programs
+from labkit import host, initramfs, modules, options, programs
 from labkit.cells import ALL_CELLS, ARCHES, DEBUG, Cell
 from labkit.host import CHECKOUT, CORES, LabError
 
@@ -134,9 +134,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _install_everything() -> None:
     """Ask once, at the start, and not piecemeal in the middle of the output."""
-    host.need("make", "binutils", "patchelf", "xz-utils", "zstd", "dpkg-dev", "libelf1",
-              "device-tree-compiler", "kmod", *on_host.PACKAGES, *on_host.FUZZ_PACKAGES,
-              *lint.PACKAGES,
+    host.need(*initramfs.HOST_PACKAGES, "xz-utils", "dpkg-dev", *on_host.PACKAGES,
+              *on_host.FUZZ_PACKAGES, *lint.PACKAGES,
               *(name for arch in ARCHES.values() for name in arch.compiler_packages))
 
 
