@@ -98,16 +98,18 @@ static struct advice load_failed(enum family family, const char *error)
 	return advice;
 }
 
+/* Each says why the machine cannot have the PMU, if that is so. */
+static struct advice (*const lacks[FAMILIES])(void) = {
+	[KVM_HV]	= kvm_hv_lacks,
+	[HV_24X7]	= hv_24x7_lacks,
+	[IMC]		= imc_lacks,
+	[CPUM_CF]	= cpum_cf_lacks,
+};
+
 static struct advice missing(enum family family)
 {
-	static struct advice (*const lacks[FAMILIES])(void) = {
-		[KVM_HV]	= kvm_hv_lacks,
-		[HV_24X7]	= hv_24x7_lacks,
-		[IMC]		= imc_lacks,
-		[CPUM_CF]	= cpum_cf_lacks,
-	};
+	char *error __autofree = module_load_error(families[family].module);
 	const char *module = families[family].module;
-	char *error __autofree = module_load_error(module);
 	bool simulator = module_loaded(SIM_MODULE);
 	struct advice advice = simulator ? (struct advice){} : lacks[family]();
 

@@ -104,13 +104,19 @@ static void capture_hv_24x7(const char *dir, bool simulated)
 
 static void capture_imc(const char *dir, bool simulated)
 {
-	struct blob tree = simulated ? sim_read(IMC, "dtb") : tree_capture();
-	char *chips __autofree = simulated ? NULL : tree_chips(&tree);
+	char *chips __autofree = NULL;
+	struct blob tree;
 
-	save_blob(dir, "fdt", tree);
-	if (simulated)
+	if (simulated) {
+		save_blob(dir, "fdt", sim_read(IMC, "dtb"));
 		save_blob(dir, "chips", sim_read(IMC, "chips"));
-	else if (chips)
+		return;
+	}
+
+	tree = tree_capture();
+	chips = tree_chips(&tree);
+	save_blob(dir, "fdt", tree);
+	if (chips)
 		save_text(dir, "chips", "%s\n", chips);
 }
 
@@ -173,14 +179,13 @@ static void prepare_target(void)
 		make_directory(target);
 }
 
-static int capture(int argc, char **argv)
+static int run_capture(int argc, char **argv)
 {
-	static const struct option options[] = { {} };
 	char *names __autofree = NULL;
 	char *lines __autofree = NULL;
 	struct profile profile;
 
-	next_option(argc, argv, options);
+	next_option(argc, argv, no_options);
 	target = operands(1, 1)[0];
 
 	prepare_target();
@@ -214,5 +219,5 @@ const struct command capture_command = {
 		"It works with the in-tree drivers too, and saves no counter's value.\n"
 		"\n"
 		"'fwpmu sim start --profile DIR' plays that machine on any other.\n",
-	.run = capture,
+	.run = run_capture,
 };

@@ -142,12 +142,12 @@ static void print(const struct query *query, json_t *whole)
 	}
 }
 
-static int catalog(int argc, char **argv)
+static int run_catalog(int argc, char **argv)
 {
-	const struct pmu *pmu = pmu_preferred(HV_24X7);
-	struct blob blob __autoblob = {};
-	json_auto_t *whole = NULL;
 	char *path __autofree = NULL;
+	struct blob blob __autoblob = {};
+	const struct pmu *pmu = pmu_preferred(HV_24X7);
+	json_auto_t *whole = NULL;
 	struct query query = {};
 	json_t *damage;
 	size_t i;
@@ -180,5 +180,5 @@ const struct command catalog_command = {
 		"      --json           print one JSON object\n"
 		"\n"
 		"Example: fwpmu catalog --search tlb --verbose\n",
-	.run = catalog,
+	.run = run_catalog,
 };

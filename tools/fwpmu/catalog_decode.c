@@ -73,7 +73,7 @@ static json_t *commands_json(const struct decoder *decoder, const struct hv24x7_
 	for (unsigned int domain = first; domain <= last && !skip_of(event); domain++) {
 		char *spec __autofree = event_spec(decoder, event, domain);
 
-		json_array_append_new(list, json_pack("{si ss so}", "domain", domain,
+		json_array_append_new(list, json_pack("{s:i s:s s:o}", "domain", domain,
 			"domain_name", hv24x7_domain_name(domain),
 			"command", json_sprintf("perf stat -a -e %s sleep 1", spec)));
 	}
@@ -82,7 +82,7 @@ static json_t *commands_json(const struct decoder *decoder, const struct hv24x7_
 
 static json_t *event_json(const struct decoder *decoder, const struct hv24x7_event *event)
 {
-	return json_pack("{so si si so so so s[] ss? so}", "name", name_json(event),
+	return json_pack("{s:o s:i s:i s:o s:o s:o s:[] s:s? s:o}", "name", name_json(event),
 			 "domain", event->domain, "offset", event->offset,
 			 "flags", json_u64(event->flags), "description", text_json(&event->desc),
 			 "long_description", text_json(&event->long_desc), "groups",
@@ -134,13 +134,13 @@ static json_t *decode_events(struct decoder *decoder, const struct hv24x7_sectio
 static json_t *group_json(const struct decoder *decoder, const struct hv24x7_group *group,
 			  json_t *events)
 {
-	json_t *name = text_json(&group->name), *members = json_array();
 	char *specs __autofree = NULL;
+	json_t *name = text_json(&group->name), *members = json_array();
 
 	for (size_t slot = 0; slot < group->slots; slot++) {
+		char *spec __autofree = NULL;
 		size_t index = group->events[slot];
 		const struct hv24x7_event *event;
-		char *spec __autofree = NULL;
 
 		if (index >= decoder->event_count)
 			continue;
@@ -153,7 +153,7 @@ static json_t *group_json(const struct decoder *decoder, const struct hv24x7_gro
 		append(&specs, ",", "%s", spec);
 	}
 
-	return json_pack("{so si si si so so so so?}", "name", name, "domain", group->domain,
+	return json_pack("{s:o s:i s:i s:i s:o s:o s:o s:o?}", "name", name, "domain", group->domain,
 			 "offset", group->record_offset, "length", group->record_len,
 			 "flags", json_u64(group->flags), "description", text_json(&group->desc),
 			 "events", members, "command",
@@ -178,7 +178,7 @@ static json_t *formula_json(const struct hv24x7_formula *formula, json_t *groups
 {
 	json_t *group = json_object_get(json_array_get(groups, formula->group), "name");
 
-	return json_pack("{so so so so so sO?}", "name", text_json(&formula->name),
+	return json_pack("{s:o s:o s:o s:o s:o s:O?}", "name", text_json(&formula->name),
 			 "flags", json_u64(formula->flags), "description", text_json(&formula->desc),
 			 "expression", text_json(&formula->expression),
 			 "unit", text_json(&formula->unit), "group", group);
@@ -211,7 +211,7 @@ json_t *catalog_decode(const struct blob *catalog, const char *pmu)
 	free(decoder.events);
 
 	/* A version takes all 64 bits, which a JSON number does not keep. */
-	return json_pack("{so ss so so so so so}", "version", json_sprintf("%llu", header.version),
+	return json_pack("{s:o s:s s:o s:o s:o s:o s:o}", "version", json_sprintf("%llu", header.version),
 			 "built", header.built, "size", json_u64(catalog->size), "events", events,
 			 "groups", groups, "formulas", formulas, "damage", decoder.damage);
 }

@@ -40,6 +40,7 @@ __printf(1, 2) _Noreturn void usage_error(const char *fmt, ...);
  * one.  A negative number is an operand.
  */
 int next_option(int argc, char **argv, const struct option *options);
+extern const struct option no_options[];
 
 /* After the last option: the operands, of which there must be so many, then NULL. */
 char **operands(size_t least, size_t most);

@@ -32,7 +32,7 @@ static bool worked(struct trial *trial, const struct group *group, const char *s
 	check_permission(err);
 	if (err)
 		strings_addf(&trial->found.problems, "cannot %s %s of %s: %s", step,
-			group->single ? "an event" : "a group", group->pmu->name, strerror(-err));
+			     group->single ? "an event" : "a group", group->pmu->name, strerror(-err));
 	return !err;
 }
 
@@ -73,7 +73,8 @@ static bool take_reading(struct trial *trial, struct group *group)
 	if (!worked(trial, group, "read", group_read(group)))
 		return false;
 	if (!group->running_ns)
-		strings_addf(&trial->found.problems, "perf never ran the events of %s", group->pmu->name);
+		strings_addf(&trial->found.problems, "perf never ran the events of %s",
+			     group->pmu->name);
 	return group->running_ns;
 }
 
@@ -109,8 +110,8 @@ static void check_between(struct trial *trial, size_t i, const char *how, u64 va
 		return;
 	if (level && outer <= value && value <= inner)
 		return;
-	strings_addf(&trial->found.problems, "%s on CPU %d: %s %llu, but alone %llu to %llu", trial->probes[i].terms,
-		trial->batch.cpu, how, value, inner, outer);
+	strings_addf(&trial->found.problems, "%s on CPU %d: %s %llu, but alone %llu to %llu",
+		     trial->probes[i].terms, trial->batch.cpu, how, value, inner, outer);
 }
 
 static void judge(struct trial *trial)
@@ -137,8 +138,9 @@ static void attempt(struct trial *trial, double seconds)
 	failures = pmu_stat(pmu, "failures") - failures;
 	resets = pmu_stat(pmu, "resets") - resets;
 	if (failures || resets)
-		strings_addf(&trial->found.problems, "the driver counted %llu failure%s and %llu reset%s meanwhile",
-			failures, plural(failures), resets, plural(resets));
+		strings_addf(&trial->found.problems,
+			     "the driver counted %llu failure%s and %llu reset%s meanwhile",
+			     failures, plural(failures), resets, plural(resets));
 
 	for (size_t i = 0; i < trial->count; i++) {
 		group_close(&trial->inner[i]);

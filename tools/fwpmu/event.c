@@ -40,7 +40,7 @@ static bool parse_format(const char *format, struct field *field)
 		if (!parse_u64(start, &low) || !parse_u64(end ?: start, &high) ||
 		    low > high || high > 63)
 			return false;
-		field->mask |= U64_MAX << low & U64_MAX >> (63 - high);
+		field->mask |= (U64_MAX << low) & (U64_MAX >> (63 - high));
 	}
 	return true;
 }

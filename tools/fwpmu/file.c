@@ -170,7 +170,7 @@ static const struct {
 	MAGIC(0, "BZh", "compressed with bzip2; unpack it with bunzip2"),
 	MAGIC(0, "PK\3\4", "a zip archive; unpack it with unzip"),
 	MAGIC(257, "ustar", "a tar archive; unpack it with tar"),
-	MAGIC(0, "24x7", "a 24x7 catalog"),
+	MAGIC(0, "24x7\0", "a 24x7 catalog"),
 	MAGIC(0, "\xd0\x0d\xfe\xed", "a flattened device tree"),
 	MAGIC(0, "IMCC", "an IMA_CATALOG flash partition, which holds xz-compressed trees"),
 	MAGIC(0, "\177ELF", "an ELF file"),

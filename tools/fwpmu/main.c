@@ -20,6 +20,8 @@ static const struct command *const commands[] = {
 	&sim_stop_command,
 };
 
+const struct option no_options[] = { {} };
+
 static const struct command *running;
 static char **operand;
 static size_t operand_count;

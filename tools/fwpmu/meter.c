@@ -66,8 +66,9 @@ void meter_add(struct meters *meters, int sum, double weight, const struct event
 
 	check_permission(err);
 	if (err)
-		die("cannot open %s/config=%#llx,config1=%#llx/ for %s %s: %s", event->pmu->name,
-		    event->config[0], event->config[1], meter->scope, meter->id, strerror(-err));
+		die("cannot open %s/config=%#llx,config1=%#llx/ for %s %s: %s; see 'fwpmu status'",
+		    event->pmu->name, event->config[0], event->config[1], meter->scope, meter->id,
+		    strerror(-err));
 
 	meter->has[sum] = true;
 	meter->terms = xgrow(meter->terms, meter->term_count + 1, sizeof(*meter->terms));

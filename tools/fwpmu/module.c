@@ -14,7 +14,7 @@
 #define BUSY_PAUSE_US	20000
 
 /* Returns NULL for success, else the first line of the program's complaint. */
-static char *run(const char *command)
+static char *run_program(const char *command)
 {
 	struct strings words __autostrings = strings_split(command, " ");
 	char **argv __autofree = xcalloc(words.count + 1, sizeof(*argv));
@@ -49,7 +49,7 @@ static char *run(const char *command)
 char *module_load(const char *module, const char *parameters)
 {
 	char *command __autofree = xasprintf("modprobe %s %s", module, parameters);
-	char *complaint __autofree = run(command);
+	char *complaint __autofree = run_program(command);
 
 	if (!complaint && module_loaded(module))
 		return NULL;
@@ -63,7 +63,7 @@ char *module_load(const char *module, const char *parameters)
 char *module_unload(const char *module)
 {
 	char *command __autofree = xasprintf("rmmod %s", module);
-	char *complaint = run(command);
+	char *complaint = run_program(command);
 
 	if (complaint || !module_loaded(module))
 		return complaint;

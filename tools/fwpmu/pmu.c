@@ -179,6 +179,13 @@ u64 pmu_stat(const struct pmu *pmu, const char *name)
 	return pmu->ours && file_number(&value, "%s/fwpmu/%s", pmu->dir, name) ? value : 0;
 }
 
+char *pmu_last_error(const struct pmu *pmu)
+{
+	char *line __autofree = file_line("%s/fwpmu/last_error", pmu->dir);
+
+	return line && *line ? xstrdup(line) : NULL;
+}
+
 bool module_loaded(const char *module)
 {
 	return file_exists("%s/module/%s", sysfs(), module);

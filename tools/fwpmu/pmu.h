@@ -78,6 +78,8 @@ const char *pmu_source(const struct pmu *pmu);
 struct strings pmu_events(const struct pmu *pmu);
 /* A number in the PMU's fwpmu/ directory; 0 for an in-tree driver. */
 u64 pmu_stat(const struct pmu *pmu, const char *name);
+/* Its last failure as a line to free, or NULL. */
+char *pmu_last_error(const struct pmu *pmu);
 
 bool module_loaded(const char *module);
 /* Why the module's last load failed, or NULL. */

@@ -16,6 +16,7 @@ struct test {
 	const struct pmu *peer;
 	double seconds;
 	int cpu;
+	bool silent;	/* firmware does not answer for this CPU, and each try is slow */
 	struct probe waiting[COMPARE_MAX];
 	size_t waiting_count;
 	size_t refused;
@@ -23,6 +24,8 @@ struct test {
 };
 
 enum verdict { PASSED, FAILED, SKIPPED, VERDICTS };
+
+static const char *const verdict_names[VERDICTS] = { "ok", "FAILED", "skipped" };
 
 static void run_waiting(struct test *test)
 {
@@ -49,24 +52,28 @@ static void find_peer_event(struct test *test, struct probe *probe)
 		probe->peer.pmu = NULL;
 	else if (memcmp(probe->peer.config, probe->event.config, sizeof(probe->peer.config)) ||
 		 probe->peer.scale != probe->event.scale)
-		strings_addf(&test->findings.problems, "%s: the in-tree driver gives it another code or scale", probe->terms);
+		strings_addf(&test->findings.problems,
+			     "%s: the in-tree driver gives it another code or scale", probe->terms);
 }
 
 static void add_probe(struct test *test, const char *name, const char *place)
 {
 	char *terms __autofree = xasprintf("%s%s", name, place);
+	char *wrong __autofree = NULL;
 	struct probe probe = {};
-	char *wrong __autofree = event_build(&probe.event, test->pmu, terms);
-	int err = wrong ? 0 : event_try(&probe.event, test->cpu);
+	int err;
 
+	wrong = event_build(&probe.event, test->pmu, terms);
+	err = wrong ? 0 : event_try(&probe.event, test->cpu);
 	check_permission(err);
+	test->silent |= err == -ETIMEDOUT;
 	if (is_refusal(test->pmu, err)) {
 		test->refused++;
 		return;
 	}
 	if (wrong || err) {
-		strings_addf(&test->findings.problems, "cannot open %s on CPU %d: %s", terms, test->cpu,
-			wrong ?: strerror(-err));
+		strings_addf(&test->findings.problems, "cannot open %s on CPU %d: %s", terms,
+			     test->cpu, wrong ?: strerror(-err));
 		return;
 	}
 
@@ -103,7 +110,8 @@ static void check_peer_names(struct test *test, const struct strings *names)
 
 	for (size_t i = 0; i < theirs.count; i++)
 		if (!strings_has(names, theirs.item[i]))
-			strings_addf(&test->findings.problems, "%s: only the in-tree driver has it", theirs.item[i]);
+			strings_addf(&test->findings.problems, "%s: only the in-tree driver has it",
+				     theirs.item[i]);
 }
 
 static void run_test(struct test *test)
@@ -117,7 +125,8 @@ static void run_test(struct test *test)
 	/* Each chip for a nest PMU, else one CPU */
 	for (size_t c = 0; c < cpus.count && (!c || test->pmu->family == IMC); c++) {
 		test->cpu = cpus.item[c];
-		for (size_t i = 0; i < names.count; i++) {
+		test->silent = false;
+		for (size_t i = 0; i < names.count && !test->silent; i++) {
 			if (test->pmu->family == HV_24X7)
 				add_24x7_probes(test, names.item[i]);
 			else
@@ -129,23 +138,20 @@ static void run_test(struct test *test)
 
 static enum verdict report(const struct test *test, int width)
 {
-	static const char *const words[] = {
-		[PASSED] = "ok", [FAILED] = "FAILED", [SKIPPED] = "skipped",
-	};
+	char *error __autofree = pmu_last_error(test->pmu);
 	const struct findings *found = &test->findings;
 	const struct strings *problems = &found->problems;
 	enum verdict verdict = problems->count ? FAILED : found->read ? PASSED : SKIPPED;
-	char *error __autofree = file_line("%s/fwpmu/last_error", test->pmu->dir);
 
 	printf("%-*s %8zu %8zu %8zu %8zu  %s%s\n", width, test->pmu->name, found->read, found->moved,
-	       found->compared, test->refused, words[verdict],
+	       found->compared, test->refused, verdict_names[verdict],
 	       verdict == PASSED && !found->moved ? ", but all read 0" :
 	       verdict == SKIPPED ? ": no event to read" : "");
 	for (size_t i = 0; i < problems->count && i < PROBLEMS_SHOWN; i++)
 		printf("  %s\n", problems->item[i]);
 	if (problems->count > PROBLEMS_SHOWN)
 		printf("  and %zu more\n", problems->count - PROBLEMS_SHOWN);
-	if (verdict == FAILED && error && *error)
+	if (verdict == FAILED && error)
 		printf("  last error: %s\n", error);
 	flush_output();
 	return verdict;
@@ -217,7 +223,7 @@ static void print_machine(void)
 	putchar('\n');
 }
 
-static int selftest(int argc, char **argv)
+static int run_selftest(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "interval", required_argument, NULL, 'i' },
@@ -267,5 +273,5 @@ const struct command selftest_command = {
 		"  NON-ZERO   those that counted something; the others prove little\n"
 		"  IN-TREE    those that were also read through the in-tree driver\n"
 		"  REFUSED    left out because this partition may not read them\n",
-	.run = selftest,
+	.run = run_selftest,
 };

@@ -34,7 +34,7 @@ static void roll_back(void)
 	}
 }
 
-static void load(const char *module, const char *parameters)
+static void must_load(const char *module, const char *parameters)
 {
 	char *problem __autofree = NULL;
 
@@ -180,7 +180,7 @@ static void start_driver(enum family family, const struct profile *machine, cons
 		configure[family](machine);
 	if (prefix && families[family].shares)
 		parameters = xasprintf("prefix=%s", prefix);
-	load(families[family].module, parameters ?: "");
+	must_load(families[family].module, parameters ?: "");
 }
 
 static int sim_start(int argc, char **argv)
@@ -207,7 +207,7 @@ static int sim_start(int argc, char **argv)
 		append(&parameters, " ", "frozen=1");
 	if (start.cores)
 		append(&parameters, " ", "cores=%llu", start.cores);
-	load(SIM_MODULE, parameters ?: "");
+	must_load(SIM_MODULE, parameters ?: "");
 	sim_require();
 	for_each_family(f)
 		if (machine.has[f])
@@ -225,7 +225,7 @@ static bool runs_on_hardware(enum family family)
 	return pmu && pmu->ours && !pmu->simulated;
 }
 
-static void unload(const char *module)
+static void must_unload(const char *module)
 {
 	struct strings holders __autostrings = file_list("%s/module/%s/holders", sysfs(), module);
 	char *problem __autofree = NULL;
@@ -240,11 +240,10 @@ static void unload(const char *module)
 
 static int sim_stop(int argc, char **argv)
 {
-	static const struct option options[] = { {} };
 	struct strings drivers __autostrings = {};
 	bool core_needed = false;
 
-	next_option(argc, argv, options);
+	next_option(argc, argv, no_options);
 	operands(0, 0);
 	if (!module_loaded(SIM_MODULE)) {
 		note("the simulator is not running");
@@ -266,10 +265,10 @@ static int sim_stop(int argc, char **argv)
 	}
 
 	for (size_t i = drivers.count; i--;)
-		unload(drivers.item[i]);
-	unload(SIM_MODULE);
+		must_unload(drivers.item[i]);
+	must_unload(SIM_MODULE);
 	if (!core_needed)
-		unload(CORE_MODULE);
+		must_unload(CORE_MODULE);
 	return EXIT_SUCCESS;
 }
 

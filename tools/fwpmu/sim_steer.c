@@ -6,8 +6,6 @@
 #include "event.h"
 #include "simfs.h"
 
-static const struct option no_options[] = { {} };
-
 static void require_model(enum family family)
 {
 	if (!sim_has(family))

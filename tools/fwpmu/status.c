@@ -109,13 +109,6 @@ static void print_table(void)
 	free(table.rows);
 }
 
-static char *last_error(const struct pmu *pmu)
-{
-	char *line __autofree = file_line("%s/fwpmu/last_error", pmu->dir);
-
-	return line && *line ? xstrdup(line) : NULL;
-}
-
 static void print_problems(enum family family, const struct advice *advice)
 {
 	if (advice->cause) {
@@ -125,7 +118,7 @@ static void print_problems(enum family family, const struct advice *advice)
 		print_wrapped("  Next: ", advice->next);
 	}
 	for_each_pmu(pmu) {
-		char *error __autofree = pmu->family == family ? last_error(pmu) : NULL;
+		char *error __autofree = pmu->family == family ? pmu_last_error(pmu) : NULL;
 
 		if (error) {
 			printf("\n%s\n", pmu->name);
@@ -157,11 +150,11 @@ void status_print(void)
 
 static json_t *pmu_json(const struct pmu *pmu)
 {
-	char *error __autofree = last_error(pmu);
+	char *error __autofree = pmu_last_error(pmu);
 	u64 last_read = pmu_stat(pmu, "last_read");
 	json_t *json;
 
-	json = json_pack("{ss ss sb ss ss so}", "name", pmu->name,
+	json = json_pack("{s:s s:s s:b s:s s:s s:o}", "name", pmu->name,
 			 "family", families[pmu->family].name, "present", true,
 			 "driver", pmu_driver(pmu), "backend", pmu_source(pmu),
 			 "events", json_u64(count_events(pmu)));
@@ -179,7 +172,7 @@ static json_t *pmu_json(const struct pmu *pmu)
 static void add_entry(json_t *list, json_t *entry, const struct advice *advice)
 {
 	if (advice->cause)
-		json_object_update_new(entry, json_pack("{ss ss ss}", "cause", advice->cause,
+		json_object_update_new(entry, json_pack("{s:s s:s s:s}", "cause", advice->cause,
 							"reason", advice->reason,
 							"next", advice->next));
 	json_array_append_new(list, entry);
@@ -195,18 +188,18 @@ static void status_json(void)
 		const char *name = families[f].name;
 
 		if (!pmu_preferred(f))
-			add_entry(list, json_pack("{ss ss sb}", "name", name, "family", name,
+			add_entry(list, json_pack("{s:s s:s s:b}", "name", name, "family", name,
 						  "present", false), &advice[f]);
 		for_each_pmu(pmu)
 			if (pmu->family == f)
 				add_entry(list, pmu_json(pmu), &advice[f]);
 		advice_free(&advice[f]);
 	}
-	json_print(json_pack("{sb so}", "simulator", module_loaded(SIM_MODULE), "pmus", list),
+	json_print(json_pack("{s:b s:o}", "simulator", module_loaded(SIM_MODULE), "pmus", list),
 		   JSON_INDENT(2));
 }
 
-static int status(int argc, char **argv)
+static int run_status(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, 'J' },
@@ -239,5 +232,5 @@ const struct command status_command = {
 		"  GAPS       reads at a start or a stop that were given up\n"
 		"\n"
 		"  --json     print one JSON object, which lists every nest PMU\n",
-	.run = status,
+	.run = run_status,
 };

@@ -129,8 +129,8 @@ static void copy_directory(void *out, const char *dir, const char *name, int dep
 		built(fdt_property(out, entry, value.data, value.size));
 	}
 	for (size_t i = 0; i < entries.count; i++) {
+		char *child __autofree = xasprintf("%s/%s", dir, entries.item[i]);
 		const char *entry = entries.item[i];
-		char *child __autofree = xasprintf("%s/%s", dir, entry);
 
 		if (is_directory(dir, entry) && keep_node(depth + 1, name, entry))
 			copy_directory(out, child, entry, depth + 1);

@@ -193,8 +193,8 @@ void strings_free(struct strings *list)
 /* Levenshtein's distance, without regard to case */
 static size_t edit_distance(const char *a, const char *b)
 {
+	size_t *row __autofree = xcalloc(strlen(b) + 1, sizeof(*row));
 	size_t len = strlen(b), i;
-	size_t *row __autofree = xcalloc(len + 1, sizeof(*row));
 
 	for (i = 0; i <= len; i++)
 		row[i] = i;

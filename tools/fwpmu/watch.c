@@ -101,7 +101,7 @@ static void wait_for_beat(u64 start, u64 interval)
 		;
 }
 
-static int watch(int argc, char **argv)
+static int run_watch(int argc, char **argv)
 {
 	struct watch_options watch = { .interval_ns = NSEC_PER_SEC, .print = watch_table };
 	struct meters meters = {};
@@ -150,5 +150,5 @@ const struct command watch_command = {
 		"      --json               print a line of JSON for each interval\n"
 		"\n"
 		"Example: fwpmu watch --interval 60 --csv >day.csv\n",
-	.run = watch,
+	.run = run_watch,
 };

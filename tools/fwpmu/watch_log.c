@@ -86,7 +86,7 @@ static json_t *reading_json(const struct meter *meter, const struct reading *rea
 		value = meter->kind == POOL && reading->value < 0x1p63 ?
 			json_integer(reading->value) : json_real(reading->value);
 
-	return json_pack("{ss ss ss ss so? ss so? ss?}", "pmu", meter->pmu, "scope", meter->scope,
+	return json_pack("{s:s s:s s:s s:s s:o? s:s s:o? s:s?}", "pmu", meter->pmu, "scope", meter->scope,
 			 "id", meter->id, "metric", reading->metric, "value", value,
 			 "unit", reading->unit,
 			 "seconds", meter->gap ? NULL : json_real(meter->seconds),
@@ -105,5 +105,5 @@ void watch_json(const struct meters *meters, const struct timespec *now)
 		for (size_t i = 0; i < count; i++)
 			json_array_append_new(list, reading_json(m, &readings[i]));
 	}
-	json_print(json_pack("{ss so}", "time", time, "readings", list), JSON_COMPACT);
+	json_print(json_pack("{s:s s:o}", "time", time, "readings", list), JSON_COMPACT);
 }

@@ -165,7 +165,7 @@ static const struct meter *add_section(struct screen *screen, const struct meter
 static void redraw(const struct strings *lines, size_t rows)
 {
 	/* The last row is the cursor's. */
-	size_t shown = lines->count < rows ? lines->count : max(rows, (size_t)2) - 2;
+	size_t shown = lines->count < rows ? lines->count : max_t(size_t, rows, 2) - 2;
 
 	fputs(HOME, stdout);
 	for (size_t i = 0; i < shown; i++)
@@ -194,7 +194,7 @@ void watch_table(const struct meters *meters, const struct timespec *now)
 
 	strftime(time, sizeof(time), "%F %T", localtime(&now->tv_sec));
 	strings_addf(&screen.lines, "%s%s", time,
-		 module_loaded(SIM_MODULE) ? "  (the simulator is running)" : "");
+		     module_loaded(SIM_MODULE) ? "  (the simulator is running)" : "");
 	while (meter < last)
 		meter = add_section(&screen, meter, last);
 

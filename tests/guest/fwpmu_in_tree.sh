@@ -1,0 +1,48 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# arch: ppc64le
+# kernel: 6.12
+# lab: --module peer_24x7 --append peer=fwpmu
+# The fwpmu command with the in-tree hv_24x7, on simulated firmware in a pseries guest.
+
+# shellcheck source=tests/guest/lib/guest.sh
+. /tests/lib/guest.sh
+
+profile=/tests/data/profile-v1
+knobs=$SIM_DIR/hv_24x7
+
+flat() {
+	fwpmu "$@" 2>&1 | tr -s ' \n' ' '
+}
+
+has "$(flat status)" "run 'modprobe fwpmu_kvm_hv' hv_24x7 is missing Why: QEMU and KVM have no" \
+	"status knows QEMU's partition"
+
+must modprobe fwpmu_sim
+cat $profile/hv_24x7/catalog >$knobs/catalog
+echo 1 2 2 >$knobs/topology
+must modprobe peer_24x7
+
+has "$(flat status)" "hv_24x7 in-tree hardware 13" "status shows the in-tree driver"
+modprobe fwpmu_hv_24x7 2>/dev/null
+has "$(flat status)" "hv_24x7 is taken Next: boot with initcall_blacklist=hv_24x7_init" \
+	"and how to take over from it"
+
+must fwpmu capture /tmp/captured >/dev/null
+is "$(diff -r $profile/hv_24x7 /tmp/captured/hv_24x7)" "" "capture works with it"
+
+is "$(fwpmu watch -i 0.1 -n 1 --csv | grep -c '[a-z],[0-9][^,]*,[^,]*,[0-9.]*,$')" 16 \
+	"watch reads two chips and four cores"
+
+fwpmu watch -i 0.2 --csv >/tmp/log &
+until grep -q core,3,cpi /tmp/log; do must kill -0 $! && sleep 0.1; done
+echo lower >$knobs/migrate
+lines=$(wc -l </tmp/log)
+until [ "$(wc -l </tmp/log)" -ge $((lines + 48)) ]; do must kill -0 $! && sleep 0.1; done
+kill $!
+is "$(grep -c core,3,cpi,,.*reset /tmp/log)" 1 "and shows a migration as one gap"
+
+must modprobe fwpmu_hv_24x7 prefix=fw_
+has "$(flat selftest)" "fw_hv_24x7 29 29 29 0 ok hv_24x7 29 29 0 0 ok" "selftest finds that both agree"
+
+done_testing

@@ -1,0 +1,90 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# fwpmu watch on scripted counters: its formulas, and the ways of the in-tree drivers.
+. tests/host/lib/mock_perf.sh
+
+# values METRIC ARGUMENT...: ID=VALUE or ID=GAP for each row of that metric
+values() {
+	metric=$1
+	shift
+	run watch -i 0.01 --csv "$@" |
+		awk -F, -v m="$metric" '$5 == m { print $4 "=" $6 $9 } /^status/' | xargs
+}
+
+rules
+refuses "a laptop" 1 "nothing to watch" watch
+
+pmu_24x7 hv_24x7 9
+for mc in 0 1 2 3; do
+	event hv_24x7 PM_MCS_128B_RD_DATA_BLOCKS_MC${mc}_CHAN01 "domain=1,offset=0x1${mc}0,chip=?,lpar=0x0"
+	event hv_24x7 PM_MCS_64B_WR_DATA_BLOCKS_MC${mc}_CHAN01 "domain=1,offset=0x2${mc}0,chip=?,lpar=0x0"
+done
+rules '9 1?000000001 *: 5 1005' '9 1?000010001 *: 0 2000' '9 2?0000?0001 *: 0 100' \
+	'9 1800030002 *: 0 900' '9 2000030002 *: 0 0' '9 18* *: 0 3000' '9 20* *: 0 2000'
+is "$(values memory_read -n 1)" "0=2096 1=4192" "Power10's reads, on both chips of one socket"
+is "$(values memory_write -n 1)" "0=104 1=104" "and its writes"
+is "$(values cpi -n 1)" "0=1.5 1=1.5 2=1.5 3=" "cycles per instruction, where there are any"
+is "$(run watch -i 0.01 -n 1 --json | json '*j["readings"][0].values()')" \
+	"hv_24x7 chip 0 memory_read 2096.0 MB/s 1.0 None" "the same in JSON"
+has "$(run watch -i 0.01 -n 1 --csv)" "$(date -u +%Y-)" "rows have a time"
+table=$(flat watch -i 0.01 -n 1)
+has "$table" "0 5000 chip 0 2096.0 104.0 2200.0 ###########............. chip 1" "the table has bars"
+is "$(printf %s "$table" | tr -d ' -~')" "" "and sends a pipe no control bytes"
+
+rules '9 1?000000001 *: 0 1000 500 1500 0x7000000000000000 0x70000000000003e8' '9 *: 0'
+is "$(values memory_read -n 5 | sed 's/ 1=0//g')" "0=2096 0=reset 0=2096 0=reset 0=2096" \
+	"a count that falls, or leaps, is a reset"
+rules '9 1?000000001 *: 0 EIO 2000 3000' '9 *: 0'
+is "$(values memory_read -n 3)" "0=outage 1=outage 0=outage 1=outage 0=2096 1=0" \
+	"a failed read spoils the intervals on both sides"
+has "$(flat watch -i 0.01 -n 1)" "chip 0 - - - gap: outage" "a gap in the table"
+is "$(run watch -i 0.01 -n 1 --json | json '*map(j["readings"][0].get, ("value", "gap"))')" \
+	"None outage" "a gap in JSON"
+
+rules '9 18000[01]000[3-6] 2 *: 0 100' '9 20000[01]000[3-6] 2 *: 0 50' '9 *0000000[3-6] 14 *: 0 EIO'
+is "$(values cycles -n 1 --by lpar)" "2=800 20=outage" \
+	"a partition is its virtual CPUs in four domains, and fails alone"
+is "$(values cpi -n 1 --lpar 2)" "2=2" "partitions can be named"
+
+rules '1 *: 0' '9 *0000000[3-6] ffff *: 0 10' '9 *: EACCES'
+refuses "collection is switched off" 1 "switched off on the HMC" watch
+is "$(values cycles -n 1 --by lpar)" "self=40" "which leaves one's own partition"
+rules '*: EACCES'
+refuses "no privilege" 1 "run as root" watch
+
+new_machine
+pmu_24x7 hv_24x7 9
+pmu_24x7 fw_hv_24x7 10 hardware
+for name in hv_24x7 fw_hv_24x7; do
+	event $name PM_MCS23_128B_RD_DISP_PORT01 'domain=1,offset=0x100,chip=?,lpar=0x0'
+done
+rules '9 *: 0 1000' '10 *: 0 2000'
+is "$(values memory_read -n 1)" "0=32 1=32" "POWER9's reads, through our driver if it is there"
+is "$(values memory_read -n 1 --pmu hv_24x7)" "0=16 1=16" "unless the other is named"
+refuses "a mistyped PMU" 1 "did you mean fw_hv_24x7?" watch --pmu fw_hv_24x8
+
+new_machine
+for unit in 01 23; do
+	pmu nest_mcs${unit}_imc 1$unit
+	put "$PMUS/nest_mcs${unit}_imc/cpumask" 0,4
+	event nest_mcs${unit}_imc PM_MCS${unit}_128B_RD_DISP_PORT01 event=0xd0 256
+done
+pmu core_imc 20
+put "$PMUS/core_imc/cpumask" 4
+event core_imc CPM_NON_IDLE_PCYC event=8 512
+event core_imc CPM_NON_IDLE_INST event=16 512
+put "$SYSFS_PATH/devices/system/cpu/cpu4/topology/physical_package_id" 8
+put "$SYSFS_PATH/devices/system/cpu/cpu4/topology/core_id" 2048
+rules '1?? d0 0 4 *: 0 1000000' '1?? *: 7' '20 8 *: 0 3' '20 10 *: 0 2'
+is "$(values memory_read -n 1)" "0=outage 8=31232" "nest units add up; a silent engine is an outage"
+is "$(values cycles -n 1)" "2048=1536" "PowerNV's cycles come from core_imc"
+
+new_machine
+pmu_kvm_hv kvm-hv 8
+rules '8 0 *: 100 130' '8 1 *: 400' '8 *: 0'
+is "$(values pool_used -n 2)" "heap=100 pagetable=0 heap=100 pagetable=0" \
+	"the in-tree kvm-hv is opened afresh, since it adds up rises"
+has "$(flat watch -i 0.01 -n 1)" "heap 100 B 400 B 25.0% ######.................. pagetable 0 B 0 B -" \
+	"pools against their limits"
+
+done_testing

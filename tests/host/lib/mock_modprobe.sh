@@ -1,0 +1,27 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# modprobe and rmmod for mock_machine.sh.  A module fails to load if there is a
+# file $MOCK/refuse/MODULE, which holds the driver's reason or is empty.
+
+echo "${0##*/} $*" >>"$MOCK/modules.log"
+if [ "${0##*/}" = rmmod ]; then
+	exec rm -r "${SYSFS_PATH:?}/module/$1"
+fi
+
+mkdir -p "$SYSFS_PATH/module/fwpmu_core" "$SYSFS_PATH/kernel/fwpmu"
+if [ -s "$MOCK/refuse/$1" ]; then
+	cp "$MOCK/refuse/$1" "$SYSFS_PATH/kernel/fwpmu/$1"
+	echo "modprobe: ERROR: could not insert '$1': No such device" >&2
+	exit 1
+elif [ -e "$MOCK/refuse/$1" ]; then
+	echo "modprobe: FATAL: Module $1 not found in directory /lib/modules/6.12" >&2
+	exit 1
+fi
+mkdir "$SYSFS_PATH/module/$1"
+
+[ "$1" = fwpmu_sim ] || exit 0
+for model in ${MOCK_MODELS:-kvm-hv hv_24x7 imc cpum_cf}; do
+	mkdir -p "$DEBUGFS_PATH/fwpmu_sim/$model"
+	(cd "$DEBUGFS_PATH/fwpmu_sim/$model" &&
+		touch calls fail counter catalog topology version dtb chips authorization machine)
+done
