@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // kernel: debug
-// lab: --timeout 1800
+// lab: --smp 1 --timeout 1800
 /*
  * Each allocation of each module's load fails in turn, and all modules come
  * and go 200 times.  The runner's kmemleak scan judges the memory.
