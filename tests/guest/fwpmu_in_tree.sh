@@ -40,7 +40,7 @@ echo lower >$knobs/migrate
 lines=$(wc -l </tmp/log)
 until [ "$(wc -l </tmp/log)" -ge $((lines + 48)) ]; do must kill -0 $! && sleep 0.1; done
 kill $!
-is "$(grep -c core,3,cpi,,.*reset /tmp/log)" 1 "and shows a migration as one gap"
+is "$(grep -c 'core,3,cpi,,.*reset' /tmp/log)" 1 "and shows a migration as one gap"
 
 must modprobe fwpmu_hv_24x7 prefix=fw_
 has "$(flat selftest)" "fw_hv_24x7 29 29 29 0 ok hv_24x7 29 29 0 0 ok" "selftest finds that both agree"
