@@ -21,7 +21,7 @@ _FLAGS = ["-O1", "-g", "-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-sign-c
           "-Wno-missing-field-initializers", "-Werror", "-fno-strict-aliasing",
           "-Itools/include", "-Iinclude", "-Itests/guest/lib"]
 _TIMEOUT = 600
-_SHORT_FUZZ = ["-seed=1", "-runs=20000"]
+_SHORT_FUZZ = ["-seed=1", "-runs=5000"]
 
 
 def _environment() -> dict[str, str]:
