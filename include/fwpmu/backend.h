@@ -31,8 +31,9 @@ struct fwpmu_backend {
 
 int fwpmu_backend_register(struct fwpmu_backend *backend);
 void fwpmu_backend_unregister(struct fwpmu_backend *backend);
-const struct fwpmu_backend *fwpmu_backend_get(const char *seam,
-					      const struct fwpmu_backend *real);
+const struct fwpmu_backend *fwpmu_backend_get(struct module *driver, const char *seam,
+					      const struct fwpmu_backend *real,
+					      const char *hardware);
 void fwpmu_backend_put(const struct fwpmu_backend *backend);
 
 __printf(3, 4)

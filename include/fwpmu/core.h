@@ -142,6 +142,12 @@ static inline struct fwpmu_pmu *to_fwpmu_pmu(struct pmu *pmu)
 	return container_of(pmu, struct fwpmu_pmu, pmu);
 }
 
+/* Defines the module parameter that lets a driver run beside the in-tree one. */
+#define FWPMU_PREFIX_PARAM(name)						\
+	static char *name = "";							\
+	module_param(name, charp, 0444);					\
+	MODULE_PARM_DESC(name, "Put this before PMU names, to run beside the in-tree driver")
+
 /* Registration, in this order */
 struct fwpmu_pmu *fwpmu_pmu_create(const struct fwpmu_driver *driver,
 				   const struct fwpmu_backend *backend,

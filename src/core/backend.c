@@ -58,14 +58,17 @@ static bool pin_owner(struct module *owner)
 
 /**
  * fwpmu_backend_get() - choose a driver's back end and pin it
+ * @driver: the driver's module
  * @seam: name of the seam
  * @real: the driver's own back end, or NULL if this machine lacks the hardware
+ * @hardware: what the machine then lacks, such as "a Power hypervisor"
  *
- * Return: the registered back end if there is one, else @real.  With neither,
- * ERR_PTR(-ENODEV); or the error of &fwpmu_backend.attach.
+ * Return: the registered back end if there is one, else @real.  Otherwise an
+ * ERR_PTR() after fwpmu_load_error(): -ENODEV if there is neither.
  */
-const struct fwpmu_backend *fwpmu_backend_get(const char *seam,
-					      const struct fwpmu_backend *real)
+const struct fwpmu_backend *fwpmu_backend_get(struct module *driver, const char *seam,
+					      const struct fwpmu_backend *real,
+					      const char *hardware)
 {
 	const struct fwpmu_backend *backend;
 	int err;
@@ -76,10 +79,13 @@ const struct fwpmu_backend *fwpmu_backend_get(const char *seam,
 		backend = real;
 	mutex_unlock(&backends_lock);
 	if (!backend)
-		return ERR_PTR(-ENODEV);
+		return ERR_PTR(fwpmu_load_error(driver, -ENODEV,
+						"needs %s, or the simulator fwpmu_sim", hardware));
 
 	err = backend->attach ? backend->attach() : 0;
 	if (err) {
+		fwpmu_load_error(driver, err, "cannot attach to the %s (%pe)", backend->name,
+				 ERR_PTR(err));
 		module_put(backend->owner);
 		return ERR_PTR(err);
 	}

@@ -113,7 +113,10 @@ static int register_locked(struct fwpmu_instance *inst)
 	struct module *module = pmu->driver->module;
 	int err;
 
-	/* Not EEXIST, which modprobe takes for "already loaded" and hides. */
+	/*
+	 * Not EEXIST, which modprobe takes for "already loaded" and hides.
+	 * fwpmu status looks for the words "is taken: ".
+	 */
 	if (name_is_taken(pmu->name))
 		return fwpmu_load_error(module, -EBUSY, "the PMU name %s is taken: %s",
 					pmu->name, pmu->driver->way_out);

@@ -22,10 +22,10 @@ static int cf_attach(void)
 
 	if (IS_ENABLED(CONFIG_S390))
 		real = &cf_s390_backend;
-	backend = fwpmu_backend_get(FWPMU_SEAM_CPUM_CF, real ? &real->backend : NULL);
+	backend = fwpmu_backend_get(THIS_MODULE, FWPMU_SEAM_CPUM_CF, real ? &real->backend : NULL,
+				    "an IBM Z machine");
 	if (IS_ERR(backend))
-		return fwpmu_load_error(THIS_MODULE, PTR_ERR(backend),
-					"this is no IBM Z machine, and the simulator is not loaded");
+		return PTR_ERR(backend);
 
 	machine = container_of(backend, struct fwpmu_cpum_cf_backend, backend);
 	if (!machine->facility(FACILITY_PROGRAM_PARAMETER) ||

@@ -20,9 +20,7 @@
 
 #include "driver.h"
 
-static char *prefix;
-module_param(prefix, charp, 0444);
-MODULE_PARM_DESC(prefix, "Put this before the PMU's name, to run beside the in-tree driver");
+FWPMU_PREFIX_PARAM(prefix);
 
 static unsigned int read_ahead_ms = 10;
 module_param(read_ahead_ms, uint, 0644);
@@ -76,12 +74,10 @@ static int __init fwpmu_hv_24x7_init(void)
 	struct hv24x7 *hv;
 	int err;
 
-	backend = fwpmu_backend_get(FWPMU_SEAM_HV_24X7, hv24x7_real_backend());
+	backend = fwpmu_backend_get(THIS_MODULE, FWPMU_SEAM_HV_24X7, hv24x7_real_backend(),
+				    "a Power hypervisor");
 	if (IS_ERR(backend))
-		return fwpmu_load_error(THIS_MODULE, PTR_ERR(backend), "%s",
-					PTR_ERR(backend) == -ENODEV ?
-					"no Power hypervisor here, and fwpmu_sim is not loaded" :
-					"the back end cannot start");
+		return PTR_ERR(backend);
 
 	hv = kvzalloc(sizeof(*hv), GFP_KERNEL);
 	if (!hv) {

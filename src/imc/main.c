@@ -19,9 +19,7 @@
 /* A ruined tree must not flood the log. */
 #define IMC_MAX_REPORTS	100
 
-static char *prefix = "";
-module_param(prefix, charp, 0444);
-MODULE_PARM_DESC(prefix, "Put before each PMU name, to run beside the built-in driver");
+FWPMU_PREFIX_PARAM(prefix);
 
 static struct imc_machine imc_machine;
 
@@ -114,13 +112,10 @@ static int __init imc_init(void)
 	const struct fwpmu_backend *backend;
 	int err;
 
-	backend = fwpmu_backend_get(FWPMU_SEAM_IMC, imc_powernv_backend());
-	if (backend == ERR_PTR(-ENODEV))
-		return fwpmu_load_error(THIS_MODULE, -ENODEV,
-					"nest IMC needs a bare-metal Power (PowerNV) machine, or fwpmu_sim");
+	backend = fwpmu_backend_get(THIS_MODULE, FWPMU_SEAM_IMC, imc_powernv_backend(),
+				    "a bare-metal Power (PowerNV) machine");
 	if (IS_ERR(backend))
-		return fwpmu_load_error(THIS_MODULE, PTR_ERR(backend),
-					"cannot attach to the back end (%pe)", backend);
+		return PTR_ERR(backend);
 
 	machine->backend = container_of(backend, struct fwpmu_imc_backend, backend);
 	machine->prefix = prefix;

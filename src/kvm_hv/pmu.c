@@ -18,9 +18,7 @@
 #define GET_STATE_HOST_WIDE	BIT_ULL(62)
 #define ALL_VALUES		(BIT(GSB_VALUES) - 1)
 
-static char *prefix;
-module_param(prefix, charp, 0444);
-MODULE_PARM_DESC(prefix, "Put this before the PMU's name, to run beside the in-tree driver");
+FWPMU_PREFIX_PARAM(prefix);
 
 static const char *const event_names[GSB_VALUES] = {
 	[GSB_HEAP]		= "host_heap",
@@ -183,10 +181,10 @@ static int __init fwpmu_kvm_hv_init(void)
 	const struct fwpmu_backend *backend;
 	int err;
 
-	backend = fwpmu_backend_get(FWPMU_SEAM_KVM_HV, kvm_hv_real_backend());
+	backend = fwpmu_backend_get(THIS_MODULE, FWPMU_SEAM_KVM_HV, kvm_hv_real_backend(),
+				    "a Power hypervisor");
 	if (IS_ERR(backend))
-		return fwpmu_load_error(THIS_MODULE, PTR_ERR(backend),
-					"no Power hypervisor here, and fwpmu_sim is not loaded");
+		return PTR_ERR(backend);
 
 	kvm_hv_pmu = fwpmu_pmu_create(&kvm_hv_driver, backend, prefix, "kvm-hv");
 	err = PTR_ERR_OR_ZERO(kvm_hv_pmu) ?: kvm_hv_setup(kvm_hv_pmu);

@@ -22,6 +22,8 @@ static void fail_each_allocation(const char *module)
 		if (!err && module_unload(module))
 			bail("cannot unload %s", module);
 		leftovers += !module_left_nothing(module);
+		if (nth % 200 == 0)
+			diag("%s: %d allocations so far", module, nth);
 	} while (reached);
 
 	ok(refused && !err, "%s: %d allocations, %d of them needed", module, nth - 1, refused);

@@ -12,7 +12,8 @@ static struct fwpmu_backend *simulator;
 
 static int __init cpum_cf_native_init(void)
 {
-	simulator = (struct fwpmu_backend *)fwpmu_backend_get(FWPMU_SEAM_CPUM_CF, NULL);
+	simulator = (struct fwpmu_backend *)fwpmu_backend_get(THIS_MODULE, FWPMU_SEAM_CPUM_CF,
+							      NULL, "hardware");
 	if (IS_ERR(simulator))
 		return PTR_ERR(simulator);
 	fwpmu_backend_unregister(simulator);

@@ -59,7 +59,8 @@ int papr_sysparm_get(papr_sysparm_t param, struct papr_sysparm_buf *buf)
 
 static int __init peer_24x7_init(void)
 {
-	const struct fwpmu_backend *backend = fwpmu_backend_get(FWPMU_SEAM_HV_24X7, NULL);
+	const struct fwpmu_backend *backend =
+		fwpmu_backend_get(THIS_MODULE, FWPMU_SEAM_HV_24X7, NULL, "hardware");
 	int err;
 
 	if (IS_ERR(backend))
