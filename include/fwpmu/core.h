@@ -197,6 +197,8 @@ void fwpmu_account_call(struct fwpmu_pmu *pmu, const char *call, long status,
 __printf(3, 4)
 void fwpmu_account_failure(struct fwpmu_pmu *pmu, int err, const char *fmt, ...);
 void fwpmu_account_reset(struct fwpmu_pmu *pmu);
+void fwpmu_account_gap(struct fwpmu_pmu *pmu);
+void fwpmu_account_read(struct fwpmu_pmu *pmu);
 
 __printf(3, 4)
 int fwpmu_refuse(struct fwpmu_pmu *pmu, int err, const char *fmt, ...);

@@ -4,6 +4,7 @@
  * accounts, in its fwpmu/ directory, and logs failures at a limited rate.
  */
 #include <linux/device.h>
+#include <linux/timekeeping.h>
 
 #include "internal.h"
 
@@ -36,6 +37,30 @@ void fwpmu_account_reset(struct fwpmu_pmu *pmu)
 	fwpmu_stat_add(pmu, resets, 1);
 }
 EXPORT_SYMBOL_GPL(fwpmu_account_reset);
+
+/**
+ * fwpmu_account_gap() - count a start or stop whose read was given up
+ * @pmu: the PMU
+ *
+ * The core does this itself for the events that it keeps.
+ */
+void fwpmu_account_gap(struct fwpmu_pmu *pmu)
+{
+	fwpmu_stat_add(pmu, gaps, 1);
+}
+EXPORT_SYMBOL_GPL(fwpmu_account_gap);
+
+/**
+ * fwpmu_account_read() - note the time of a good read
+ * @pmu: the PMU
+ *
+ * The core does this itself for the events that it keeps.
+ */
+void fwpmu_account_read(struct fwpmu_pmu *pmu)
+{
+	this_cpu_write(to_instance(pmu)->stats->last_read, ktime_get_real_seconds());
+}
+EXPORT_SYMBOL_GPL(fwpmu_account_read);
 
 static void log_failure(struct irq_work *work)
 {

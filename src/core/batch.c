@@ -142,7 +142,7 @@ static void finish_switch(struct fwpmu_event *ev, struct fwpmu_batch *batch)
 		fwpmu_event_apply(ev);
 		/* A gauge needs no start, and a migration is no stop. */
 		if (ev->err && !(ev->wanted ? gauge : migrating))
-			fwpmu_stat_add(ev->pmu, gaps, 1);
+			fwpmu_account_gap(ev->pmu);
 	}
 	perf_event_update_userpage(ev->event);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asking a driver for values, within a bound, and turning them into counts. */
 #include <linux/delay.h>
-#include <linux/ktime.h>
 
 #include "internal.h"
 
@@ -59,8 +58,7 @@ void fwpmu_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request, bool insi
 
 	list_for_each_entry(ev, &done, node) {
 		if (!ev->err) {
-			this_cpu_write(to_instance(pmu)->stats->last_read,
-				       ktime_get_real_seconds());
+			fwpmu_account_read(pmu);
 			break;
 		}
 	}

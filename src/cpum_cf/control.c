@@ -303,7 +303,10 @@ int cf_read_set(struct fwpmu_pmu *pmu, enum cf_set set, u64 *values)
 		if (err != -EIO)
 			break;
 	}
-	return err == -ERANGE ? 0 : err;
+	if (err && err != -ERANGE)
+		return err;
+	fwpmu_account_read(pmu);
+	return 0;
 }
 
 static void cf_alert(u32 alerts)

@@ -99,6 +99,7 @@ static void cf_diag_read_sets(struct cf_diag *diag, bool edge)
 {
 	u64 *values = this_cpu_ptr(cf_facility.scratch)->set;
 	struct cf_span *span = &diag->span;
+	bool gap = false;
 	enum cf_set set;
 
 	cf_for_each_set(set, diag->sets) {
@@ -110,8 +111,11 @@ static void cf_diag_read_sets(struct cf_diag *diag, bool edge)
 				fwpmu_account_reset(cf_diag_pmu);
 		} else if (err == -EACCES || (err == -EIO && edge)) {
 			cf_span_lose(span, set);
+			gap |= err == -EIO;
 		}
 	}
+	if (gap)
+		fwpmu_account_gap(cf_diag_pmu);
 
 	if (diag->auth_changes != cf_auth_changes())
 		span->flags |= CF_SAMPLE_AUTH_CHANGED;

@@ -71,6 +71,7 @@ static void test_sample(void)
 	ok(field(sample, 48) < field(sample, 24) && field(sample, 24) < field(sample, 16) &&
 	   stopped >= begun - 2 && stopped <= time(NULL) + 2, "its times: boot, start, stop");
 	is(cf_cpu(-1).enabled, 0, "the sets are off again");
+	ok(pmu_stat("cpum_cf_diag", "last_read"), "the read is accounted");
 }
 
 static void test_two_events(void)

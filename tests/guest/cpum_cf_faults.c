@@ -116,6 +116,7 @@ static void test_unreadable_set(void)
 	ok(sample->sets.mask == (HWCTR_ALL & ~HWCTR_BASIC) && sample->sets.value[64] == 4,
 	   "a set that cannot be read at the stop leaves the others in the sample");
 	is(alerts_of(sample), DATA_LOST, "... which says that data is missing");
+	is(pmu_stat("cpum_cf_diag", "gaps"), 1, "... and is accounted as a gap");
 }
 
 static void test_loss(const char *file, unsigned int lost, unsigned int kept, int flag)
