@@ -81,10 +81,6 @@ static void cf_commit(struct fwpmu_pmu *pmu)
 	cf_sets_commit();
 }
 
-#define cf_for_each_event_of(ev, request, which)	\
-	fwpmu_for_each_event(ev, request)		\
-		if (cf_counter_of(ev)->set != (which)) {} else
-
 /* The indexes that a request needs of one set */
 struct cf_range {
 	unsigned int first;
@@ -97,7 +93,9 @@ static int cf_fetch_singly(struct fwpmu_request *request, enum cf_set set)
 	int err = 0;
 	u64 value;
 
-	cf_for_each_event_of(ev, request, set) {
+	fwpmu_for_each_event(ev, request) {
+		if (cf_counter_of(ev)->set != set)
+			continue;
 		if (cf_read_counter(cf_counter_of(ev), &value))
 			err = -EIO;
 		else
@@ -112,6 +110,7 @@ static int cf_fetch_set(struct fwpmu_request *request, enum cf_set set,
 {
 	const struct cf_counter last = { .set = set, .index = range->last };
 	u64 *values = this_cpu_ptr(cf_facility.scratch)->fetched;
+	u64 epoch = cf_set_epoch(set);
 	struct fwpmu_event *ev;
 	int err;
 
@@ -124,8 +123,9 @@ static int cf_fetch_set(struct fwpmu_request *request, enum cf_set set,
 	if (err)
 		return err;
 
-	cf_for_each_event_of(ev, request, set)
-		fwpmu_event_value(ev, values[cf_counter_of(ev)->index], cf_set_epoch(set));
+	fwpmu_for_each_event(ev, request)
+		if (cf_counter_of(ev)->set == set)
+			fwpmu_event_value(ev, values[cf_counter_of(ev)->index], epoch);
 	return 0;
 }
 
@@ -139,8 +139,9 @@ static void cf_fetch_withdrawn(struct fwpmu_request *request, enum cf_set set)
 
 	fwpmu_account_failure(cf_facility.pmu, -EACCES, "the %s set is no longer authorized",
 			      cf_sets[set].name);
-	cf_for_each_event_of(ev, request, set)
-		fwpmu_event_value(ev, 0, cf_set_epoch(set));
+	fwpmu_for_each_event(ev, request)
+		if (cf_counter_of(ev)->set == set)
+			fwpmu_event_value(ev, 0, cf_set_epoch(set));
 }
 
 static u16 cf_find_ranges(struct fwpmu_request *request, struct cf_range *ranges)

@@ -39,9 +39,16 @@ struct cf_set_info {
 
 extern const struct cf_set_info cf_sets[CF_SETS];
 
-#define cf_for_each_set(set, sets)			\
-	for ((set) = 0; (set) < CF_SETS; (set)++)	\
-		if (!((sets) & cf_sets[set].mask)) {} else
+/* The first set from @set on that is in the mask @sets, or CF_SETS */
+static inline enum cf_set cf_next_set(enum cf_set set, u16 sets)
+{
+	while (set < CF_SETS && !(sets & cf_sets[set].mask))
+		set++;
+	return set;
+}
+
+#define cf_for_each_set(set, sets) \
+	for ((set) = cf_next_set(0, sets); (set) < CF_SETS; (set) = cf_next_set((set) + 1, sets))
 
 /**
  * struct cf_machine - what stays the same while the driver is loaded

@@ -119,7 +119,7 @@ static void test_sample_bytes(void)
 	cf_machine_set_version(&machine, 3, 6);
 	cf_span_update(&span, &machine, CF_PROBLEM_STATE, (u64 []){ -10ULL, 0 }, 0);
 	cf_span_update(&span, &machine, CF_PROBLEM_STATE, (u64 []){ 5, 256 }, 0);
-	cf_span_update(&span, &machine, CF_BASIC, (u64 [6]){ 99 }, 0);
+	cf_span_update(&span, &machine, CF_BASIC, (u64 []){ 99, 0, 0, 0, 0, 0 }, 0);
 	is(cf_span_take(&span, &machine, 9, 7, sample), sizeof(want),
 	   "a set that was read only once is left out");
 	ok(!memcmp(sample, want, sizeof(want)), "every byte of a sample across a wrap");

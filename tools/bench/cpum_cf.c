@@ -88,10 +88,17 @@ static const struct {
 	{ "a hwctr session on one CPU", session_cost, 0 },
 };
 
+/* The quickest of three: QEMU translates code on first use, and its host is busy. */
 static void run_all(struct cf_cost *costs)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++)
-		costs[i] = workloads[i].run(workloads[i].size);
+	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
+		for (int round = 0; round < 3; round++) {
+			struct cf_cost cost = workloads[i].run(workloads[i].size);
+
+			if (!round || cost.us < costs[i].us)
+				costs[i] = cost;
+		}
+	}
 }
 
 int main(void)

@@ -10,7 +10,7 @@
 #undef pr_fmt
 
 /* Linux 6.1, where the point is to see the same driver under an older perf core */
-#if !__has_include(<asm/ctlreg.h>)
+#if !__has_include("asm/ctlreg.h")
 #include <asm/ctl_reg.h>
 
 #define CR0_CPUMF_EXTRACTION_AUTH_BIT	48
