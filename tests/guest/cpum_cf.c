@@ -13,6 +13,8 @@
 
 #include "cf.h"
 
+#define CGROUPS	"/tmp/cgroups"
+
 static int open_errno(struct perf_event_attr attr)
 {
 	int fd = event_open(&attr, 0, -1, -1);
@@ -204,7 +206,7 @@ static void test_inherit(void)
 static void add_in_cgroup(void)
 {
 	cf_add(3, 0, 1);
-	if (file_write("/sys/fs/cgroup/cf/cgroup.procs", "%d", getpid()))
+	if (file_write(CGROUPS "/cf/cgroup.procs", "%d", getpid()))
 		_exit(1);
 	usleep(1000);
 	cf_add(3, 0, 20);
@@ -215,10 +217,10 @@ static void test_cgroup(void)
 	struct perf_event_attr attr = event_attr(CF, 3, 0);
 	int dir, fd;
 
-	/* New cgroups lack perf's controller until this file has been written. */
-	file_write("/sys/fs/cgroup/cgroup.subtree_control", "+pids");
-	mkdir("/sys/fs/cgroup/cf", 0755);
-	dir = open("/sys/fs/cgroup/cf", O_RDONLY);
+	/* Version 2 offers perf's controller only after some other was enabled. */
+	must("mkdir -p " CGROUPS " && mount -t cgroup -o perf_event none " CGROUPS);
+	mkdir(CGROUPS "/cf", 0755);
+	dir = open(CGROUPS "/cf", O_RDONLY);
 	attr.disabled = 0;
 	fd = syscall(SYS_perf_event_open, &attr, dir, 0, -1, PERF_FLAG_PID_CGROUP);
 	if (fd < 0)
@@ -227,7 +229,7 @@ static void test_cgroup(void)
 	cf_add(3, 0, 300);
 	is(event_read(fd), 20, "a cgroup event counts only its cgroup");
 	cf_close((int []){ dir, fd }, 2);
-	rmdir("/sys/fs/cgroup/cf");
+	must("rmdir " CGROUPS "/cf && umount " CGROUPS);
 }
 
 static void test_software_leader(void)
