@@ -92,7 +92,9 @@ def sparse() -> Verdict:
     for cell in (Cell(ARCHES["ppc64le"], "6.12"), Cell(ARCHES["s390x"], "6.12")):
         modules.build(cell)
         with modules.locked(cell):
-            output = modules.kbuild(cell, modules.tree(cell), "C=2", f"CHECK={program}")
+            # The kernel's own <asm/hwctrset.h> has arrays of flexible structures.
+            output = modules.kbuild(cell, modules.tree(cell), "C=2", f"CHECK={program}",
+                                    "CF=-Wno-flexible-array-array")
         messages += output.splitlines()
     return single(not messages, "\n".join(dict.fromkeys(messages)))
 
