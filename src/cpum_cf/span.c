@@ -72,7 +72,7 @@ static size_t cf_span_take_set(struct cf_span *span, const struct cf_machine *ma
 		record->delta[i] = cpu_to_be64(sum[i]);
 		sum[i] = 0;
 	}
-	return sizeof(*record) + count * sizeof(*record->delta);
+	return struct_size(record, delta, count);
 }
 
 /**

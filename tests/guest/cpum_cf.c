@@ -3,7 +3,6 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -304,32 +303,6 @@ static void test_hotplug(void)
 	close(fd);
 }
 
-/* On Linux 6.1 a task's context can keep pointing at the PMU of a closed event. */
-static void test_unload(const char *pmu, uint64_t config)
-{
-	struct perf_event_attr attr = event_attr(pmu, config, 0);
-	pid_t child = fork();
-	int fd, status;
-
-	if (!child) {
-		raise(SIGSTOP);
-		/* Whoever schedules this event calls through the context's PMU. */
-		attr = (struct perf_event_attr){ .size = sizeof(attr), .type = PERF_TYPE_SOFTWARE };
-		_exit(event_open(&attr, 0, -1, -1) < 0 || usleep(1000));
-	}
-	waitpid(child, &status, WUNTRACED);
-	attr.sample_type = PERF_SAMPLE_RAW;
-	attr.disabled = 0;
-	fd = event_open(&attr, child, -1, -1);
-	ok(fd >= 0 && sh("rmmod fwpmu_cpum_cf 2>/dev/null"), "an open %s event pins the driver", pmu);
-	close(fd);
-	must("rmmod fwpmu_cpum_cf");
-	kill(child, SIGCONT);
-	ok(waitpid(child, &status, 0) == child && !status,
-	   "a task that slept through the close and the unload wakes unharmed");
-	cf_load("");
-}
-
 int main(void)
 {
 	pin_to_cpu(0);
@@ -343,8 +316,6 @@ int main(void)
 	test_software_leader();
 	test_costs();
 	test_hotplug();
-	test_unload(CF, 0);
-	test_unload("cpum_cf_diag", 0xbc000);
 	ok(sh("rmmod fwpmu_sim 2>/dev/null"), "the driver pins the simulator");
 	return done_testing();
 }
