@@ -7,8 +7,9 @@
 DEBUG=/sys/kernel/debug
 OUT_OF_TREE_AND_UNSIGNED=$((1 << 12 | 1 << 13))
 
-read -r first_taint </proc/sys/kernel/tainted
-read -r paranoid </proc/sys/kernel/perf_event_paranoid
+# Not with read, which takes a byte at a time: a sysctl gives it only the first.
+first_taint=$(cat /proc/sys/kernel/tainted)
+paranoid=$(cat /proc/sys/kernel/perf_event_paranoid)
 
 # An injected fault would otherwise dump the stack, which counts as a bug.
 for fault in failslab fail_page_alloc; do
@@ -49,7 +50,7 @@ run_test() {
 	kill -KILL -$! 2>/dev/null
 	restore_machine
 	unload_modules
-	read -r taint </proc/sys/kernel/tainted
+	taint=$(cat /proc/sys/kernel/tainted)
 	taint=$((taint & ~first_taint & ~OUT_OF_TREE_AND_UNSIGNED))
 	loaded=$(cut -d' ' -f1 /proc/modules | xargs)
 	printf '\n@@lab end %s %s\n' $status "$loaded"
