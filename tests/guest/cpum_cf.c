@@ -94,8 +94,12 @@ static void test_generic(void)
 		.exclude_hv = 1,
 		.sample_type = PERF_SAMPLE_IDENTIFIER,
 	};
-	uint64_t paranoid = file_number("/proc/sys/kernel/perf_event_paranoid");
 	int fd;
+
+	if (!access(PMU_DIR "/cpu", F_OK)) {
+		skip("this CPU's own PMU takes them", "generic cycles and instructions");
+		return;
+	}
 
 	for (int cpu = 0; cpu < 2; cpu++) {
 		fd = event_open(&attr, -1, cpu, -1);
@@ -110,6 +114,11 @@ static void test_generic(void)
 	cf_add(33, 0, 9);
 	is(event_read(fd), 9, "instructions:u is the problem-state counter");
 	close(fd);
+}
+
+static void test_without_privilege(void)
+{
+	uint64_t paranoid = file_number("/proc/sys/kernel/perf_event_paranoid");
 
 	file_write("/proc/sys/kernel/perf_event_paranoid", "2");
 	ok(in_child(count_without_privilege), "without privilege only the user-mode counters open");
@@ -309,6 +318,7 @@ int main(void)
 	cf_load("");
 	test_attributes();
 	test_generic();
+	test_without_privilege();
 	test_counting();
 	test_two_tasks();
 	test_inherit();
