@@ -147,7 +147,9 @@ int main(void)
 	must("modprobe fwpmu_core");
 	ok(sh("insmod /modules/fwpmu_cpum_cf.ko 2>&1 | grep -q 'No such device'") == 0,
 	   "without the facility or the simulator, loading gives ENODEV");
-	ok(log_count("fwpmu_cpum_cf: this"), "... and says what is missing");
+	is(log_count("fwpmu_cpum_cf: needs an IBM Z machine") +
+	   log_count("fwpmu_cpum_cf: this machine has no CPU-measurement"), 1,
+	   "... and says what is missing");
 
 	cf_load("");
 	is_str(file_text(PMU_DIR "/" CF "/format/event"), "config:0-63", "the format");
