@@ -67,7 +67,8 @@ def _command(test: Test) -> str:
         return f"sh -c {shlex.quote(test.path.read_text())}"
     directory = "/bench" if test.kind == "bench" else "/tests"
     if test.path.suffix == ".sh":
-        return f"sh {directory}/{test.path.name}"
+        # By path, or setsid starts the static shell, which prefers its own commands.
+        return f"/bin/sh {directory}/{test.path.name}"
     return f"{directory}/{test.path.stem}"
 
 
