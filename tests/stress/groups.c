@@ -327,6 +327,12 @@ static void reset(struct group *group)
 		bail("RESET: %m");
 	group->reset_failed = stat_of(group, "failures") != failures;
 
+	/* If perf has broken the group up, only the leader was reset. */
+	if (went_offline(group)) {
+		close_group(group);
+		return;
+	}
+
 	if (group->driver != KVM_HV || !group->enabled)
 		want_all(group, 0);
 	if (unread) {
