@@ -171,7 +171,7 @@ int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_pl
 	if (!chip->count)
 		return 0;
 
-	chip->words = vzalloc(plan->size);
+	chip->words = __vmalloc(plan->size, GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN);
 	if (!chip->words)
 		return -ENOMEM;
 
