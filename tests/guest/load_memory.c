@@ -1,32 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
 // kernel: debug
-// lab: --smp 1 --timeout 1800
+// lab: --smp 1 --timeout 1800 --append initcall_debug
 /*
  * Each allocation of each module's load fails in turn, and all modules come
  * and go 200 times.  The runner's kmemleak scan judges the memory.
  */
+#include <string.h>
+#include <sys/klog.h>
+
 #include "guest.h"
 #include "modules.h"
 
-#define CYCLES		200
+#define CYCLES			200
+#define PLENTY			1000000
+#define SYSLOG_READ_CLEAR	4
 
+/* With initcall_debug, the kernel logs each init function that it calls. */
+static bool init_was_called(void)
+{
+	static char text[1 << 16];
+	int len = klogctl(SYSLOG_READ_CLEAR, text, sizeof(text) - 1);
+
+	text[len > 0 ? len : 0] = '\0';
+	return strstr(text, "calling ");
+}
+
+/*
+ * From the last allocation back to the start of the init function.  Those
+ * before it are the loader's, which itself WARNs when some of them fail.
+ */
 static void fail_each_allocation(const char *module)
 {
-	int nth = 0, refused = 0, leftovers = 0, err;
-	bool reached;
+	int nth, tried = 0, refused = 0, leftovers = 0, left, err;
 
 	module_note_state();
-	do {
-		err = module_load_failing(module, ++nth, &reached);
-		refused += !!err;
+	if (module_load_failing(module, PLENTY, &left) || module_unload(module))
+		bail("cannot load and unload %s", module);
+
+	for (nth = PLENTY - left; nth > 0; nth--, tried++) {
+		init_was_called();
+		err = module_load_failing(module, nth, &left);
 		if (!err && module_unload(module))
 			bail("cannot unload %s", module);
 		leftovers += !module_left_nothing(module);
-		if (nth % 200 == 0)
-			diag("%s: %d allocations so far", module, nth);
-	} while (reached);
+		if (err && !init_was_called())
+			break;
+		refused += !!err;
+	}
 
-	ok(refused && !err, "%s: %d allocations, %d of them needed", module, nth - 1, refused);
+	ok(refused, "%s: %d allocations, %d of them needed", module, tried, refused);
 	is(leftovers, 0, "... and failing any leaves nothing");
 }
 

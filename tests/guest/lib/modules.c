@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -19,10 +20,10 @@ const struct driver_names driver_names[DRIVERS] = {
 	[CPUM_CF]	= { "fwpmu_cpum_cf", "cpum_cf", "cpum_cf" },
 };
 
-int module_load_failing(const char *module, int nth, bool *reached)
+int module_load_failing(const char *module, int nth, int *left)
 {
 	int fd, control = nth ? open(FAIL_NTH, O_RDWR) : -1, err;
-	char path[64], left[16] = "";
+	char path[64], text[16] = "";
 
 	snprintf(path, sizeof(path), "/modules/%s.ko", module);
 	fd = open(path, O_RDONLY);
@@ -32,10 +33,9 @@ int module_load_failing(const char *module, int nth, bool *reached)
 	err = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
 
 	if (nth) {
-		if (pread(control, left, sizeof(left) - 1, 0) <= 0 || write(control, "0", 1) != 1)
-			*reached = true;	/* the failure fell on this very call */
-		else
-			*reached = !strcmp(left, "0\n");
+		*left = pread(control, text, sizeof(text) - 1, 0) > 0 ? atoi(text) : 0;
+		if (write(control, "0", 1) != 1)
+			bail("cannot cancel a failure: %m");
 		close(control);
 	}
 	close(fd);

@@ -17,8 +17,8 @@ extern const struct driver_names driver_names[DRIVERS];
 /* These return 0 or an errno. */
 int module_load(const char *module);
 int module_unload(const char *module);
-/* Fail the load's @nth allocation, if it has that many.  Needs the debug kernel. */
-int module_load_failing(const char *module, int nth, bool *reached);
+/* Fail the load's @nth allocation; @left is how many short it fell.  Debug kernel only. */
+int module_load_failing(const char *module, int nth, int *left);
 
 /* Are PMUs, devices, files and modules as they were at module_note_state()? */
 void module_note_state(void);
