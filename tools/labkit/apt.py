@@ -89,6 +89,7 @@ class Archive:
     @contextmanager
     def download(self, packages: Iterable[str]) -> Iterator[list[Path]]:
         """The files of these packages, verified by apt, for the length of a block."""
+        cache.ROOT.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache.ROOT) as directory:
             self._apt("apt-get", "download", *packages, cwd=Path(directory))
             yield sorted(Path(directory).glob("*.deb"))

@@ -3,6 +3,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -64,6 +65,8 @@ def need(*packages: str) -> None:
     if missing:
         say(f"must install on this host: {' '.join(missing)}")
         sudo = ["sudo"] if os.geteuid() else []
+        if sudo and not shutil.which("sudo"):
+            raise LabError(f"there is no sudo; as root, run: apt-get install {' '.join(missing)}")
         apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq",
                "-o", "DPkg::Lock::Timeout=600"]
         # One unreachable third-party source fails the update, but not the installation.

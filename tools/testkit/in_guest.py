@@ -126,7 +126,7 @@ def _verdict(test: Test, run: _Run, log: list[str], problem: str | None) -> tap.
     if problem:
         verdict.failures.append(problem)
     # The in-tree drivers, which some tests load as peers, have no way to unload.
-    if run.stuck and "--module" not in test.header("lab"):
+    if run.stuck and not any(word.startswith("peer_") for word in test.header("lab")):
         verdict.failures.append(f"cannot unload {run.stuck}")
     if verdict.failures:
         verdict.output += "kernel log:\n" + "\n".join(log if problem else log[-30:])

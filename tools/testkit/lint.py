@@ -56,7 +56,7 @@ def checkpatch() -> Verdict:
 
     def check(files: list[str]) -> str:
         status, output = attempt(script, "--file", *files, cwd=CHECKOUT)
-        return output if status else ""
+        return (output or f"checkpatch ended with status {status}") if status else ""
 
     return _changed_only(cache.digest(script, CHECKOUT / ".checkpatch.conf"),
                          _files(".c", ".h"), check)
