@@ -69,7 +69,7 @@ static void parse_options(int argc, char **argv, struct start_options *start)
 			start->tree = optarg;
 			break;
 		case 'N':
-			start->cores = number_argument("--cores", optarg, 1, U16_MAX);
+			start->cores = number_argument("--cores", optarg, 1, 2048);
 			break;
 		case 'P':
 			start->profile = optarg;
