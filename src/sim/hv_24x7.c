@@ -63,7 +63,7 @@ u64 pvm_value(const struct pvm_machine *machine, const struct pvm_counter *count
 	u64 id = counter_id(counter), random = sim_mix(id);
 
 	return BIT_ULL(52) + (random >> 24) + machine->shift + sim_store_get(&added, id) +
-	       div_u64(now_us * counter_rate(counter, random & U16_MAX), USEC_PER_MSEC);
+	       mul_u64_u32_div(now_us, counter_rate(counter, random & U16_MAX), USEC_PER_MSEC);
 }
 
 static int find_counter(const struct pvm_machine *machine, const struct sim_counter *name,
