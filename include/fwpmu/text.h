@@ -35,6 +35,28 @@ static inline bool fwpmu_name_ok(const char *name, size_t len)
 }
 
 /**
+ * fwpmu_event_name_ok() - can this be the name of an event?
+ * @name: the bytes, which need no terminator
+ * @len: how many there are
+ *
+ * Return: as fwpmu_name_ok(), but false for a name that perf would take for a
+ * property of another event.
+ */
+static inline bool fwpmu_event_name_ok(const char *name, size_t len)
+{
+	static const char *const suffixes[] = { ".scale", ".unit", ".snapshot", ".per-pkg" };
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(suffixes); i++) {
+		size_t tail = strlen(suffixes[i]);
+
+		if (len >= tail && !memcmp(name + len - tail, suffixes[i], tail))
+			return false;
+	}
+	return fwpmu_name_ok(name, len);
+}
+
+/**
  * fwpmu_text_clean() - replace all but printable ASCII with '?', in place
  * @text: the bytes, which need no terminator
  * @len: how many there are

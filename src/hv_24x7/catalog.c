@@ -272,7 +272,7 @@ enum hv24x7_skip hv24x7_event_skip(const struct hv24x7_event *event,
 	if (event->offset % sizeof(u64))
 		return HV24X7_SKIP_OFFSET;
 	if (name->len > FWPMU_NAME_MAX - LONGEST_SUFFIX ||
-	    !fwpmu_name_ok(name->bytes, name->len))
+	    !fwpmu_event_name_ok(name->bytes, name->len))
 		return HV24X7_SKIP_NAME;
 	return HV24X7_SKIP_NONE;
 }

@@ -91,13 +91,6 @@ static bool compatible(const struct fwpmu_tree *tree, const void *node, const ch
 	return false;
 }
 
-static bool ends_with(const char *text, const char *end)
-{
-	size_t len = strlen(text), end_len = strlen(end);
-
-	return len >= end_len && !strcmp(text + len - end_len, end);
-}
-
 /* perf would take a scale that is no number for 0, and show no counts. */
 static bool is_number(const char *text)
 {
@@ -183,13 +176,6 @@ void imc_report(struct imc_catalog *catalog, const struct imc_unit_desc *unit,
 	catalog->report(catalog, message);
 }
 
-/* perf takes such a file for a property of another event. */
-static bool has_reserved_suffix(const char *name)
-{
-	return ends_with(name, ".scale") || ends_with(name, ".unit") ||
-	       ends_with(name, ".snapshot") || ends_with(name, ".per-pkg");
-}
-
 static void read_event(struct reader *r, const struct imc_unit_desc *unit,
 		       struct imc_event_desc *event)
 {
@@ -198,8 +184,7 @@ static void read_event(struct reader *r, const struct imc_unit_desc *unit,
 	const char *fault = imc_offset_fault(&unit->layout, code);
 	size_t len = snprintf(event->name, sizeof(event->name), "%s%s", unit->prefix, name);
 
-	if (!*name || len >= sizeof(event->name) || !fwpmu_name_ok(event->name, len) ||
-	    has_reserved_suffix(event->name))
+	if (!*name || len >= sizeof(event->name) || !fwpmu_event_name_ok(event->name, len))
 		fail(r, "event-name", "makes no valid name");
 	if (fault)
 		fail(r, "reg", fault);

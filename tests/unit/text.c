@@ -23,6 +23,11 @@ int main(void)
 	ok(!fwpmu_name_ok(name, sizeof(name)), "a name too long for a file");
 	ok(!fwpmu_name_ok("a\0b", 3), "a name with a terminator inside");
 
+	ok(fwpmu_event_name_ok("L3.1", 4), "an event may have a dot");
+	ok(!fwpmu_event_name_ok("X.scale", 7) && !fwpmu_event_name_ok("X.per-pkg", 9),
+	   "... but may not pass for another's property");
+	ok(!fwpmu_event_name_ok("a/b", 3), "... and is a name like any other");
+
 	fwpmu_text_clean(text, strlen(text));
 	is_str(text, "ok ?[2J???~", "control bytes are replaced");
 	return done_testing();
