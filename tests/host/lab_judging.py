@@ -96,7 +96,8 @@ def test_graft() -> None:
         };
         reserved-memory {
             #address-cells = <2>; #size-cells = <2>; ranges;
-            imc-homer@38000000 { reg = <0 0x38000000 0 0x800000>; };
+            ibm,homer-image@38000000 { reg = <0 0x38000000 0 0x400000>; ibm,chip-id = <0>; };
+            ibm,homer-image@38400000 { reg = <0 0x38400000 0 0x400000>; ibm,chip-id = <8>; };
         };""")
     check("dtc reads a grafted catalog back", dtc(fdt.flatten(machine), "dtb", "dts"),
           dtc(want, "dtb", "dts"))
