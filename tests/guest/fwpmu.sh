@@ -40,7 +40,9 @@ amount() {
 
 has "$(su nobody -c 'fwpmu sim start --help')" --frozen "help needs no privilege"
 fails "start does" "needs root" su nobody -c 'fwpmu sim start'
-fails "a start that the kernel refuses says why" "cores= must be" fwpmu sim start --cores 60000
+# A good name in itself, and too long only with a PMU's behind it
+fails "a start that the kernel refuses says why" "no name for a PMU" \
+	fwpmu sim start --prefix "$(printf %0255d 0)"
 is "$(grep fwpmu /proc/modules)" "" "and leaves nothing loaded"
 
 must fwpmu sim start --frozen --profile $profile
