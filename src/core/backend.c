@@ -3,7 +3,8 @@
 #include <linux/err.h>
 #include <linux/mutex.h>
 #include <linux/string.h>
-#include <fwpmu/backend.h>
+
+#include "internal.h"
 
 static LIST_HEAD(backends);
 static DEFINE_MUTEX(backends_lock);	/* guards backends */
@@ -34,6 +35,9 @@ int fwpmu_backend_register(struct fwpmu_backend *backend)
 	else
 		list_add(&backend->node, &backends);
 	mutex_unlock(&backends_lock);
+
+	if (!err)
+		fwpmu_load_error_clear(backend->owner);
 	return err;
 }
 EXPORT_SYMBOL_GPL(fwpmu_backend_register);

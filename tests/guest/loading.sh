@@ -17,7 +17,10 @@ for driver in kvm_hv hv_24x7 imc cpum_cf; do
 	has "$(log_text)" "$(cat /sys/kernel/fwpmu/fwpmu_$driver)" "... which sysfs keeps"
 done
 
+fails "the simulator refuses a machine without cores" "Invalid argument" modprobe fwpmu_sim cores=0
+has "$(cat /sys/kernel/fwpmu/fwpmu_sim)" "cores= must be" "... and says why"
 must modprobe fwpmu_sim frozen=1
+ok "... until it does load" test ! -e /sys/kernel/fwpmu/fwpmu_sim
 
 # taken DRIVER PMU WAY_OUT [TERMS]: with TERMS, the driver can run beside another
 taken() {
