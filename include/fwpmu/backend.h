@@ -39,4 +39,15 @@ void fwpmu_backend_put(const struct fwpmu_backend *backend);
 __printf(3, 4)
 int fwpmu_load_error(struct module *module, int err, const char *fmt, ...);
 
+/**
+ * fwpmu_no_memory() - fail a load for want of memory
+ * @module: the module that is loading
+ *
+ * Return: -ENOMEM, after fwpmu_load_error().
+ */
+static inline int fwpmu_no_memory(struct module *module)
+{
+	return fwpmu_load_error(module, -ENOMEM, "out of memory");
+}
+
 #endif /* FWPMU_BACKEND_H */

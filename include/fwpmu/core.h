@@ -155,8 +155,11 @@ struct fwpmu_pmu *fwpmu_pmu_create(const struct fwpmu_driver *driver,
 __printf(4, 5)
 int fwpmu_pmu_add_file(struct fwpmu_pmu *pmu, const char *dir,
 		       const char *name, const char *fmt, ...);
+int fwpmu_pmu_add_property(struct fwpmu_pmu *pmu, const char *event,
+			   const char *property, const char *text);
 int fwpmu_pmu_add_group(struct fwpmu_pmu *pmu,
 			const struct attribute_group *group);
+int fwpmu_pmu_files_error(struct fwpmu_pmu *pmu, int err);
 int fwpmu_pmu_register(struct fwpmu_pmu *pmu);
 void fwpmu_pmu_destroy(struct fwpmu_pmu *pmu);
 

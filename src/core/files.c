@@ -135,6 +135,44 @@ int fwpmu_pmu_add_file(struct fwpmu_pmu *pmu, const char *dir,
 }
 EXPORT_SYMBOL_GPL(fwpmu_pmu_add_file);
 
+/**
+ * fwpmu_pmu_add_property() - tell perf more about a named event
+ * @pmu: a PMU that is not registered yet
+ * @event: the event's name
+ * @property: "scale", "unit" or "snapshot"
+ * @text: its value, or NULL if the event has none
+ *
+ * Return: as fwpmu_pmu_add_file().
+ */
+int fwpmu_pmu_add_property(struct fwpmu_pmu *pmu, const char *event,
+			   const char *property, const char *text)
+{
+	char name[FWPMU_NAME_MAX + 1];
+
+	if (!text)
+		return 0;
+	if (snprintf(name, sizeof(name), "%s.%s", event, property) > FWPMU_NAME_MAX)
+		return -EINVAL;
+	return fwpmu_pmu_add_file(pmu, "events", name, "%s", text);
+}
+EXPORT_SYMBOL_GPL(fwpmu_pmu_add_property);
+
+/**
+ * fwpmu_pmu_files_error() - fail a load if a PMU did not get its files
+ * @pmu: the PMU
+ * @err: what adding them returned
+ *
+ * Return: @err, after fwpmu_load_error() unless it is 0.
+ */
+int fwpmu_pmu_files_error(struct fwpmu_pmu *pmu, int err)
+{
+	if (!err)
+		return 0;
+	return fwpmu_load_error(pmu->driver->module, err, "cannot make the files of %s (%pe)",
+				pmu->name, ERR_PTR(err));
+}
+EXPORT_SYMBOL_GPL(fwpmu_pmu_files_error);
+
 /* Turn the directories into attribute groups. */
 int fwpmu_files_finish(struct fwpmu_instance *inst)
 {

@@ -83,7 +83,7 @@ struct fwpmu_pmu *fwpmu_pmu_create(const struct fwpmu_driver *driver,
 	int err;
 
 	if (!inst)
-		return ERR_PTR(fwpmu_load_error(driver->module, -ENOMEM, "out of memory"));
+		return ERR_PTR(fwpmu_no_memory(driver->module));
 
 	pmu = &inst->pub;
 	pmu->driver = driver;
@@ -94,7 +94,7 @@ struct fwpmu_pmu *fwpmu_pmu_create(const struct fwpmu_driver *driver,
 
 	pmu->name = kasprintf(GFP_KERNEL, "%s%s", prefix ?: "", name);
 	if (!pmu->name || setup_instance(inst))
-		err = fwpmu_load_error(driver->module, -ENOMEM, "out of memory");
+		err = fwpmu_no_memory(driver->module);
 	else if (!fwpmu_name_ok(pmu->name, strlen(pmu->name)))
 		err = fwpmu_load_error(driver->module, -EINVAL,
 				       "'%.64s' is no name for a PMU: use letters, digits and _",

@@ -230,9 +230,7 @@ static int cf_diag_register(struct fwpmu_pmu *pmu)
 
 	err = fwpmu_pmu_add_file(pmu, "format", "event", "config:0-63") ?:
 	      fwpmu_pmu_add_file(pmu, "events", "CF_DIAG", "event=%#x", CF_DIAG_CONFIG);
-	if (err)
-		return fwpmu_load_error(THIS_MODULE, err, "cannot make the files of %s", pmu->name);
-	return fwpmu_pmu_register(pmu);
+	return fwpmu_pmu_files_error(pmu, err) ?: fwpmu_pmu_register(pmu);
 }
 
 int cf_diag_init(void)

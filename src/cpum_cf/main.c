@@ -69,7 +69,7 @@ static int __init fwpmu_cpum_cf_init(void)
 
 	cf_facility.scratch = alloc_percpu(struct cf_scratch);
 	if (!cf_facility.scratch) {
-		err = fwpmu_load_error(THIS_MODULE, -ENOMEM, "no memory for the CPUs' buffers");
+		err = fwpmu_no_memory(THIS_MODULE);
 		goto detach;
 	}
 	/* Holding the name cpum_cf is what makes the control words ours. */

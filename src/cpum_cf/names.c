@@ -62,5 +62,5 @@ int cf_names_add(struct fwpmu_pmu *pmu)
 				   ARRAY_SIZE(cf_crypto_names)) ?:
 		  cf_names_add_extended(pmu, cf_facility.machine.type);
 
-	return err ? fwpmu_load_error(THIS_MODULE, err, "cannot make the files of %s", pmu->name) : 0;
+	return fwpmu_pmu_files_error(pmu, err);
 }

@@ -22,11 +22,6 @@ struct load {
 	unsigned int unusable;
 };
 
-static int no_memory(void)
-{
-	return fwpmu_load_error(THIS_MODULE, -ENOMEM, "out of memory");
-}
-
 static int get_page_of(struct load *load, u32 index)
 {
 	long status = hv24x7_get_catalog_page(load->hv, load->page, load->header.version, index);
@@ -47,7 +42,7 @@ static int get_header(struct load *load)
 	int err;
 
 	load->page = kmalloc(HV24X7_PAGE_SIZE, GFP_KERNEL);
-	err = load->page ? get_page_of(load, 0) : no_memory();
+	err = load->page ? get_page_of(load, 0) : fwpmu_no_memory(THIS_MODULE);
 	if (err)
 		return err;
 
@@ -68,7 +63,7 @@ static int get_section(struct load *load)
 	load->section = kvmalloc_array(section->pages, HV24X7_PAGE_SIZE, GFP_KERNEL);
 	load->events = kvmalloc_array(section->entries, sizeof(*load->events), GFP_KERNEL);
 	if (!load->section || !load->events)
-		return no_memory();
+		return fwpmu_no_memory(THIS_MODULE);
 
 	for (i = 0; i < section->pages; i++) {
 		err = get_page_of(load, section->first_page + i);

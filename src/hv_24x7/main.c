@@ -52,11 +52,11 @@ static int __init hv24x7_setup(struct hv24x7 *hv)
 	if (err)
 		return err;
 
-	err = hv24x7_fetch_init(hv) ?: hv24x7_open_init(hv) ?:
-	      hv24x7_add_formats(hv) ?: hv24x7_add_interface(hv);
-	if (err)
-		return fwpmu_load_error(THIS_MODULE, err, "out of memory");
-	return fwpmu_pmu_register(hv->pmu);
+	if (hv24x7_fetch_init(hv) || hv24x7_open_init(hv))
+		return fwpmu_no_memory(THIS_MODULE);
+
+	err = hv24x7_add_formats(hv) ?: hv24x7_add_interface(hv);
+	return fwpmu_pmu_files_error(hv->pmu, err) ?: fwpmu_pmu_register(hv->pmu);
 }
 
 static void hv24x7_teardown(struct hv24x7 *hv)
@@ -82,7 +82,7 @@ static int __init fwpmu_hv_24x7_init(void)
 	hv = kvzalloc(sizeof(*hv), GFP_KERNEL);
 	if (!hv) {
 		fwpmu_backend_put(backend);
-		return fwpmu_load_error(THIS_MODULE, -ENOMEM, "out of memory");
+		return fwpmu_no_memory(THIS_MODULE);
 	}
 	hv->seam = container_of(backend, struct fwpmu_hv_24x7_seam, backend);
 

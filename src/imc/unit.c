@@ -103,17 +103,6 @@ static int imc_add_formats(struct fwpmu_pmu *pmu, bool ima)
 	       fwpmu_pmu_add_file(pmu, "format", "mode", "config:33-40");
 }
 
-static int imc_add_detail(struct fwpmu_pmu *pmu, const char *event, const char *suffix,
-			  const char *text)
-{
-	char name[FWPMU_NAME_MAX + 1];
-
-	if (!text)
-		return 0;
-	snprintf(name, sizeof(name), "%s%s", event, suffix);
-	return fwpmu_pmu_add_file(pmu, "events", name, "%s", text);
-}
-
 static int imc_add_events(struct fwpmu_pmu *pmu, struct imc_catalog *catalog,
 			  const struct imc_unit_desc *desc)
 {
@@ -127,8 +116,8 @@ static int imc_add_events(struct fwpmu_pmu *pmu, struct imc_catalog *catalog,
 			continue;
 		}
 
-		err = err ?: imc_add_detail(pmu, event.name, ".scale", event.scale) ?:
-			     imc_add_detail(pmu, event.name, ".unit", event.unit);
+		err = err ?: fwpmu_pmu_add_property(pmu, event.name, "scale", event.scale) ?:
+			     fwpmu_pmu_add_property(pmu, event.name, "unit", event.unit);
 		if (err)
 			return err;
 	}
@@ -163,11 +152,6 @@ static int imc_add_chips(struct imc_unit *unit)
 	return err;
 }
 
-static int imc_no_memory(void)
-{
-	return fwpmu_load_error(THIS_MODULE, -ENOMEM, "out of memory");
-}
-
 static int imc_make_pmu(struct imc_unit *unit, struct imc_catalog *catalog,
 			const struct imc_unit_desc *desc)
 {
@@ -190,9 +174,7 @@ static int imc_make_pmu(struct imc_unit *unit, struct imc_catalog *catalog,
 
 	err = imc_add_formats(pmu, desc->ima) ?: imc_add_events(pmu, catalog, desc) ?:
 	      imc_add_chips(unit);
-	if (err)
-		return fwpmu_load_error(THIS_MODULE, err, "cannot make the files of %s", pmu->name);
-	return 0;
+	return fwpmu_pmu_files_error(pmu, err);
 }
 
 /**
@@ -211,7 +193,7 @@ int imc_unit_add(struct imc_machine *machine, struct imc_catalog *catalog,
 	int err;
 
 	if (!unit)
-		return imc_no_memory();
+		return fwpmu_no_memory(THIS_MODULE);
 
 	unit->machine = machine;
 	unit->layout = desc->layout;
@@ -220,7 +202,7 @@ int imc_unit_add(struct imc_machine *machine, struct imc_catalog *catalog,
 	err = imc_map_windows(unit, catalog, desc);
 	if (err) {
 		imc_unit_free(unit);
-		return err == -ENOMEM ? imc_no_memory() : 0;
+		return err == -ENOMEM ? fwpmu_no_memory(THIS_MODULE) : 0;
 	}
 
 	err = imc_make_pmu(unit, catalog, desc);
@@ -236,8 +218,7 @@ void imc_unit_free(struct imc_unit *unit)
 	struct imc_window *window;
 	unsigned long chip;
 
-	if (unit->pmu)
-		fwpmu_pmu_destroy(unit->pmu);
+	fwpmu_pmu_destroy(unit->pmu);
 	xa_for_each(&unit->windows, chip, window)
 		imc_window_free(unit->machine, window);
 	xa_destroy(&unit->windows);

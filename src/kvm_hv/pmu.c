@@ -143,15 +143,11 @@ static int __init try_hypervisor(struct fwpmu_pmu *pmu)
 static int __init add_event(struct fwpmu_pmu *pmu, unsigned int which)
 {
 	const char *name = event_names[which];
-	char unit[40], snapshot[40];
-
-	snprintf(unit, sizeof(unit), "%s.unit", name);
-	snprintf(snapshot, sizeof(snapshot), "%s.snapshot", name);
 
 	/* Without .snapshot, perf stat -I shows the change of a level. */
 	return fwpmu_pmu_add_file(pmu, "events", name, "event=0x%02x", which) ?:
-	       fwpmu_pmu_add_file(pmu, "events", unit, "Bytes") ?:
-	       fwpmu_pmu_add_file(pmu, "events", snapshot, "1");
+	       fwpmu_pmu_add_property(pmu, name, "unit", "Bytes") ?:
+	       fwpmu_pmu_add_property(pmu, name, "snapshot", "1");
 }
 
 static int __init kvm_hv_setup(struct fwpmu_pmu *pmu)
@@ -160,13 +156,14 @@ static int __init kvm_hv_setup(struct fwpmu_pmu *pmu)
 	int err;
 
 	buffers = kcalloc(nr_cpu_ids, sizeof(*buffers), GFP_KERNEL);
-	err = buffers ? fwpmu_pmu_add_file(pmu, "format", "event", "config:0-5") : -ENOMEM;
+	if (!buffers)
+		return fwpmu_no_memory(THIS_MODULE);
+
+	err = fwpmu_pmu_add_file(pmu, "format", "event", "config:0-5");
 	for (i = 0; !err && i < GSB_VALUES; i++)
 		err = add_event(pmu, i);
-	if (err)
-		return fwpmu_load_error(THIS_MODULE, err, "out of memory");
 
-	return try_hypervisor(pmu) ?: fwpmu_pmu_register(pmu);
+	return fwpmu_pmu_files_error(pmu, err) ?: try_hypervisor(pmu) ?: fwpmu_pmu_register(pmu);
 }
 
 static void kvm_hv_teardown(const struct fwpmu_backend *backend)
