@@ -14,19 +14,9 @@
 
 #define CGROUPS	"/tmp/cgroups"
 
-static int open_errno(struct perf_event_attr attr)
-{
-	int fd = event_open(&attr, 0, -1, -1);
-
-	if (fd < 0)
-		return -fd;
-	close(fd);
-	return 0;
-}
-
 static int counter_errno(uint64_t config)
 {
-	return open_errno(event_attr(CF, config, 0));
+	return cf_refusal(event_attr(CF, config, 0), 0, -1);
 }
 
 static bool in_child(void (*work)(void))
@@ -54,14 +44,14 @@ static void test_attributes(void)
 	is(counter_errno(34), EOPNOTSUPP, "so is such a problem-state counter");
 
 	attr.sample_period = 1000;
-	is(open_errno(attr), ENOENT, "sampling cycles leaves the search for a PMU open");
+	is(cf_refusal(attr, 0, -1), ENOENT, "sampling cycles leaves the search for a PMU open");
 	attr.config = 128;
-	is(open_errno(attr), ENOENT, "so does sampling a raw counter");
+	is(cf_refusal(attr, 0, -1), ENOENT, "so does sampling a raw counter");
 
 	attr = event_attr(CF, 0, 0);
 	attr.exclude_user = 1;
 	attr.exclude_kernel = 1;
-	is(open_errno(attr), EOPNOTSUPP, "excluding both user and kernel is refused");
+	is(cf_refusal(attr, 0, -1), EOPNOTSUPP, "excluding both user and kernel is refused");
 	ok(access(PMU_DIR "/" CF "/cpumask", F_OK), "there is no cpumask");
 }
 
@@ -76,10 +66,10 @@ static void count_without_privilege(void)
 		bool twin = attr.config % 32 < 2 && attr.config < 64;
 
 		attr.exclude_kernel = 0;
-		if (!open_errno(attr))
+		if (!cf_refusal(attr, 0, -1))
 			_exit(1);
 		attr.exclude_kernel = 1;
-		if (open_errno(attr) != (twin ? 0 : EOPNOTSUPP))
+		if (cf_refusal(attr, 0, -1) != (twin ? 0 : EOPNOTSUPP))
 			_exit(1);
 	}
 }

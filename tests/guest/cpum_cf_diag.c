@@ -15,12 +15,10 @@
 
 #define OPENS(change, result) do {						\
 	struct perf_event_attr attr = diag_attr();				\
-	int fd;									\
 										\
 	attr.remove_on_exec = 1;						\
 	attr.change;								\
-	fd = event_open(&attr, 0, -1, -1);					\
-	is(fd < 0 ? -fd : close(fd), result, "an event with " #change);		\
+	is(cf_refusal(attr, 0, -1), result, "an event with " #change);		\
 } while (0)
 
 static void test_attributes(void)

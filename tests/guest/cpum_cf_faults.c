@@ -16,13 +16,6 @@ static int alerts_of(const struct diag_sample *sample)
 	return sample->trailer[0] & (MT_DATA_LOST | AUTH_CHANGED | DATA_LOST);
 }
 
-static int open_result(struct perf_event_attr attr)
-{
-	int fd = event_open(&attr, -1, 1, -1);
-
-	return fd < 0 ? fd : close(fd);
-}
-
 static void test_failed_instructions(void)
 {
 	struct perf_event_attr attr = event_attr(CF, 0, 0);
@@ -210,11 +203,11 @@ static void test_unauthorized(void)
 	ok(fds[0] >= 0 && fds[1] >= 0 && child > 0 && wait(NULL) == child,
 	   "a task whose events lost their sets can still fork");
 	cf_close(fds, 2);
-	is(open_result(diag), -EINVAL, "cpum_cf_diag needs some authorized set");
+	is(cf_refusal(diag, -1, 1), EINVAL, "cpum_cf_diag needs some authorized set");
 
 	cf_set("authorization", "2");
 	lcctl = cf_cpu(-1).lcctl;
-	is(open_result(attr), -ENOENT, "an open sees a withdrawal without an alert");
+	is(cf_refusal(attr, -1, 1), ENOENT, "an open sees a withdrawal without an alert");
 	is(hwctr_try_start(session, 3, HWCTR_BASIC | HWCTR_CRYPTO), -EIO, "so does START");
 	is(cf_cpu(-1).lcctl, lcctl, "... before any LCCTL");
 	ok(strstr(file_text("/proc/service_levels"),

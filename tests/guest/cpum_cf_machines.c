@@ -27,12 +27,9 @@ static const struct machine {
 
 static const unsigned int first[] = { 0, 32, 64, 128, 448 };
 
-static int open_result(unsigned int counter)
+static int counter_errno(unsigned int counter)
 {
-	struct perf_event_attr attr = event_attr(CF, counter, 0);
-	int fd = event_open(&attr, -1, 0, -1);
-
-	return fd < 0 ? fd : close(fd);
+	return cf_refusal(event_attr(CF, counter, 0), -1, 0);
 }
 
 static size_t count_names(void)
@@ -56,7 +53,7 @@ static bool counts_all_sets(const struct machine *machine)
 		unsigned int end = first[set] + machine->size[set];
 		int fd;
 
-		good &= open_result(end) == (end == 288 || end == 496 ? -EINVAL : -EOPNOTSUPP);
+		good &= counter_errno(end) == (end == 288 || end == 496 ? EINVAL : EOPNOTSUPP);
 		if (!machine->size[set])
 			continue;
 		fd = cf_start(end - 1, -1, 0);
@@ -94,7 +91,7 @@ static void test_without_smt(void)
 	int fd;
 
 	cf_reload("version=3.6 machine=8561 smt=0");
-	is(open_result(448), -EOPNOTSUPP, "without SMT an MT counter is refused");
+	is(counter_errno(448), EOPNOTSUPP, "without SMT an MT counter is refused");
 	fd = hwctr_start(1, HWCTR_ALL);
 	diag = diag_start(-1, 0);
 	is(hwctr_read(fd)->cpu[0].mask, 0x0f, "... a READ leaves the set out");

@@ -57,13 +57,6 @@ static void ask_files(FILE *out)
 	fprintf(out, "hwctr %o\n%s\n", status.st_mode, file_text("/proc/service_levels"));
 }
 
-static int open_errno(struct perf_event_attr attr)
-{
-	int fd = event_open(&attr, -1, 0, -1);
-
-	return fd < 0 ? -fd : close(fd);
-}
-
 static void ask_attributes(FILE *out)
 {
 	static const uint64_t configs[] = {
@@ -86,7 +79,7 @@ static void ask_attributes(FILE *out)
 			attr.sample_type = bits & 4 ? PERF_SAMPLE_RAW : 0;
 			attr.exclude_user = bits / 8 == 1;
 			attr.exclude_kernel = bits / 8 == 2;
-			fprintf(out, " %d", open_errno(attr));
+			fprintf(out, " %d", cf_refusal(attr, -1, 0));
 		}
 		fputc('\n', out);
 	}
@@ -179,7 +172,7 @@ static void ask_wrap(FILE *out)
 
 static void ask_missing_counter(FILE *out)
 {
-	fprintf(out, "%d", open_errno(event_attr(CF, 6, 0)));
+	fprintf(out, "%d", cf_refusal(event_attr(CF, 6, 0), -1, 0));
 }
 
 static void ask_exclude_both(FILE *out)
@@ -188,7 +181,7 @@ static void ask_exclude_both(FILE *out)
 
 	attr.exclude_user = 1;
 	attr.exclude_kernel = 1;
-	fprintf(out, "%d", open_errno(attr));
+	fprintf(out, "%d", cf_refusal(attr, -1, 0));
 }
 
 static void ask_left_running(FILE *out)
