@@ -48,14 +48,20 @@ Total$(values 5 '0 1 2 3 4 5 32 33')" "lshwc takes a CPU list and sets"
 stcctm_count() {
 	awk '$1 == 0 { print $7 }' $SIM_DIR/cpum_cf/cpus
 }
-steer set 0 1
-before=$(stcctm_count)
-lshwc -l 2 -i 3 0:p >loop.csv &
-loop=$!
-while [ "$(stcctm_count)" = "$before" ] && kill -0 $loop; do
-	sleep 0.05
+# On a busy host the signal can come too late, and then needs a longer interval.
+for interval in 2 10 60; do
+	steer set 0 1
+	before=$(stcctm_count)
+	lshwc -l 2 -i $interval 0:p >loop.csv &
+	loop=$!
+	while [ "$(stcctm_count)" = "$before" ] && kill -0 $loop; do
+		sleep 0.05
+	done
+	kill -STOP $loop
+	[ "$(stcctm_count)" = $((before + 1)) ] && break
+	kill -CONT $loop
+	wait $loop
 done
-kill -STOP $loop
 steer add 0 10
 is "$(lshwc 0:p | rows)" "Total$(values 11 '32 33')" "a second lshwc runs beside the first"
 kill -CONT $loop

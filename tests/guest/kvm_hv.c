@@ -74,6 +74,18 @@ static void test_group(void)
 		close(fds[i]);
 }
 
+/* A failure is logged later, and from the event's CPU. */
+static bool last_error_comes(const char *text)
+{
+	for (int tries = 0; tries < 6000; tries++) {
+		if (strstr(file_text(PMU_DIR "/" PMU "/fwpmu/last_error"), text))
+			return true;
+		usleep(5000);
+	}
+	return false;
+}
+
+/* Comes before any other failure: one that waits to be logged hides the next. */
 static void test_failures(void)
 {
 	uint64_t failures = pmu_stat(PMU, "failures"), waited;
@@ -87,8 +99,8 @@ static void test_failures(void)
 	sim_fail(PMU, 1, -80);
 	is(event_read(fd), 10, "a failed read keeps the last level");
 	is(pmu_stat(PMU, "failures") - failures, 1, "... is counted");
+	ok(last_error_comes("status -80"), "... kept");
 	is(log_count("refused element 0 with status -80"), 1, "... and logged");
-	ok(strstr(file_text(PMU_DIR "/" PMU "/fwpmu/last_error"), "status -80"), "... and kept");
 
 	for (damage = 1; damage <= 4; damage++) {
 		file_write(SIM_DIR "/" PMU "/damage", "%d", damage);
@@ -216,26 +228,22 @@ static void test_hotplug(void)
 static void test_unload(void)
 {
 	struct perf_event_attr attr = event_attr(PMU, 0, 0);
-	int wake[2], status, fd;
-	pid_t sleeper;
-	char byte;
+	pid_t sleeper = fork();
+	int status, fd;
 
-	if (pipe(wake))
-		bail("pipe: %m");
-	sleeper = fork();
 	if (!sleeper)
-		_exit(read(wake[0], &byte, 1) != 1);
-	usleep(50000);
+		_exit(raise(SIGSTOP));
+	waitpid(sleeper, &status, WUNTRACED);
 
 	fd = event_open(&attr, sleeper, -1, -1);
-	ok(sh("rmmod fwpmu_kvm_hv 2>/dev/null"), "an open event keeps the driver loaded");
+	ok(fd >= 0 && sh("rmmod fwpmu_kvm_hv 2>/dev/null"), "an open event keeps the driver loaded");
 	close(fd);
 	must("rmmod fwpmu_kvm_hv");
 
 	/* Looks at the context before the task is next scheduled. */
 	attr = event_attr("software", PERF_COUNT_SW_TASK_CLOCK, 0);
 	fd = event_open(&attr, sleeper, -1, -1);
-	ok(fd >= 0 && write(wake[1], "", 1) == 1 && waitpid(sleeper, &status, 0) == sleeper &&
+	ok(fd >= 0 && !kill(sleeper, SIGCONT) && waitpid(sleeper, &status, 0) == sleeper &&
 	   !status, "a task that had an event wakes after the unload");
 	close(fd);
 }
@@ -244,8 +252,8 @@ int main(void)
 {
 	must("modprobe fwpmu_sim frozen=1 && modprobe fwpmu_kvm_hv");
 	test_levels();
-	test_group();
 	test_failures();
+	test_group();
 	test_inherit();
 	test_refusals();
 	test_hotplug();
