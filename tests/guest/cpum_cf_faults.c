@@ -228,7 +228,7 @@ static void test_failed_load(void)
 	log_mark();
 	ok(sh("insmod /modules/fwpmu_cpum_cf.ko 2>/dev/null") && access(PMU_DIR "/" CF, F_OK) &&
 	   !sh("rmmod fwpmu_sim"), "a load without an answer to QCTRI leaves nothing behind");
-	ok(log_count("does not answer") && log_count("does not answer") == log_count("cpum_cf:"),
+	ok(log_count("does not answer") == 1 && log_count("cpum_cf:") == 1,
 	   "... and logs only its cause");
 }
 

@@ -116,7 +116,8 @@ static void test_endless_busy(void)
 	calls = sim_calls(MODEL);
 	sim_fail(MODEL, 1000000, H_BUSY_100_SEC);
 	group_read(events.fd[0], values, 300);
-	at_most(pmu_stat(PMU, "busy_wait_us") - waited, 1000, "busy for ever: a read waits 1 ms");
+	waited = pmu_stat(PMU, "busy_wait_us") - waited;
+	ok(waited && waited <= 1000, "busy for ever: a read waits, for 1 ms at most");
 	at_most(sim_calls(MODEL) - calls, 5, "and makes one call an attempt");
 	is(try_attr(event_attr(PMU, config_of(2, 7, 8), 0), -1), -EIO, "an open gives up too");
 	sim_fail(MODEL, 0, 0);
@@ -251,29 +252,39 @@ static void test_read_during_open(void)
 	close(fd);
 }
 
+/* Of the first 16 counters that start_block() takes in domain 1 */
+static void get_truths(uint64_t *truths)
+{
+	unsigned int i;
+
+	for (i = 0; i < 16; i++)
+		truths[i] = sim_get(MODEL, config_of(1, i % 2, paired_offset(i / 2)), 0, 0);
+}
+
 /* With counters that move, and by whatever steps, a count lies between the truths around it. */
 static void test_live(const char *quirks, unsigned int refresh_us)
 {
-	uint64_t before[16], after[16], values[16];
+	uint64_t before[16], started[16], ending[16], after[16], values[16];
 	unsigned int right = 0, i;
 
 	load_driver(NULL, "");
 	set_file(KNOB("quirks"), "%s", quirks);
 	set_file(KNOB("refresh_us"), "%u", refresh_us);
-	for (i = 0; i < 16; i++)
-		before[i] = sim_get(MODEL, config_of(1, i % 2, paired_offset(i / 2)), 0, 0);
+	get_truths(before);
 
 	set_file(SIM_DIR "/frozen", "0");
 	start_block(1, 0, 16, true);
+	get_truths(started);
 	usleep(30000);
+	get_truths(ending);
 	if (group_read(events.fd[0], values, 16))
 		bail("a group read failed");
 	set_file(SIM_DIR "/frozen", "1");
+	get_truths(after);
 
-	for (i = 0; i < 16; i++) {
-		after[i] = sim_get(MODEL, events.config[i], 0, 0);
-		right += values[i] && values[i] <= after[i] - before[i];
-	}
+	for (i = 0; i < 16; i++)
+		right += values[i] && values[i] >= ending[i] - started[i] &&
+			 values[i] <= after[i] - before[i];
 	ok(right == 16 && !strcmp(file_text(RECTANGLES), "Y"),
 	   "live counters, quirks %s, refreshed every %u us", quirks, refresh_us);
 	close_events(&events);

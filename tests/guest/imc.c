@@ -360,7 +360,7 @@ static void test_odd_units(void)
 int main(void)
 {
 	log_mark();
-	ok(sh("modprobe fwpmu_imc 2>/dev/null") && log_count("fwpmu_imc: needs a bare-metal"),
+	ok(sh("modprobe fwpmu_imc 2>/dev/null") && log_count("fwpmu_imc: needs a bare-metal") == 1,
 	   "without hardware or simulator the load fails, and says why");
 
 	must("modprobe fwpmu_sim frozen=1");
