@@ -112,7 +112,7 @@ static void test_names(void)
 	is_str(names(&catalog, 2), "ok", "hostile names are skipped");
 }
 
-/* The second of three entries is 32 bytes long, with its name's length at 20. */
+/* The second of three entries is 32 bytes long, with its strings' lengths at 20, 24 and 26. */
 static void bad_entry(unsigned int at, unsigned int value, const char *what)
 {
 	struct catalog catalog = catalog_new(1);
@@ -161,7 +161,7 @@ int main(void)
 	bad_entry(0, 0, "a length of 0");
 	bad_entry(0, 40, "a length that is no multiple of 16");
 	bad_entry(0, 4096, "an entry that overruns the section");
-	bad_entry(20, 14, "a string that overruns the entry by less than its fixed part");
+	bad_entry(26, 7, "a last string that overruns the entry by a byte");
 	bad_entry(20, 1, "a string shorter than its length field");
 	test_real_catalog();
 	return done_testing();

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/reader.c src/hv_24x7/trust.c
 // sources: src/sim/hv_24x7_data.c
-/* The planner: examples worked out by hand, and properties of seeded plans. */
+/* The planner: worked examples, and properties of seeded plans. */
 #include "tap.h"
 #include "../hv_24x7/firmware.h"
 

@@ -121,6 +121,31 @@ static void test_damage(const char *name, u32 quirks)
 	ok(right() == 16 && !bench.fallbacks, "and nothing lasts of it");
 }
 
+/* After 169 results of version 1, the buffer has room for just a result's header. */
+static int append_result(int err)
+{
+	static const u8 header[] = { 0, 1, 0, 1, 0, 8, 0, 0 };
+	u8 *result = bench.reader.result;
+
+	if (result[1] == 169) {
+		result[1]++;
+		memcpy(result + HV24X7_PAGE_SIZE - sizeof(header), header, sizeof(header));
+	}
+	return err;
+}
+
+static void test_element_past_end(void)
+{
+	unsigned int i;
+
+	bench_reset(1, false, 0);
+	for (i = 0; i < 169; i++)
+		bench_add(2, 0, 0, 64 * i);
+	bench.meddle = append_result;
+	bench_read();
+	ok(bench.failures && !wrong(), "an element past the end of the buffer is a failure");
+}
+
 static void test_fallback(const char *name, u32 quirks)
 {
 	static const unsigned int full[] = { 169, 127, 72 };
@@ -299,6 +324,7 @@ int main(void)
 	test_damage("a wrong result index", Q(BAD_RESULT_INDEX));
 	test_damage("a wrong element count", Q(BAD_ELEMENT_COUNT));
 	test_damage("a wrong element size", Q(BAD_ELEMENT_SIZE));
+	test_element_past_end();
 	test_fallback("refused", Q(RECTANGLES_REFUSED));
 	test_fallback("clipped", Q(RECTANGLES_CLIPPED));
 	test_fallback("wrong", Q(RECTANGLES_WRONG));

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // sources: src/kvm_hv/gsb.c
-/* The guest state buffer codec, against bytes laid out by hand. */
+/* The guest state buffer codec, against literal bytes. */
 #include "../../src/kvm_hv/gsb.h"
 #include "tap.h"
 
