@@ -39,8 +39,8 @@ ARCHES = {arch.name: arch for arch in (
          cpu="qemu64", console="ttyS0"),
     Arch(name="ppc64le", debian="ppc64el", flavour="powerpc64le", kernel="powerpc",
          triplet="powerpc64le-linux-gnu", qemu="ppc64",
-         machine="pseries,cap-nested-papr=on,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,"
-                 "cap-ibs=broken,cap-ccf-assist=off",
+         machine="pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,"
+                 "cap-ccf-assist=off",
          cpu="power9", console="hvc0",
          in_tree=("hv_24x7_init", "opal_imc_driver_init", "kvmppc_register_pmu")),
     Arch(name="s390x", debian="s390x", flavour="s390x", kernel="s390",

@@ -95,6 +95,8 @@ def from_arguments(arguments: argparse.Namespace) -> Options:
     options = Options(**values)
     if options.machine and options.arch != "ppc64le":
         raise LabError("--machine powernv is a ppc64le machine")
+    if options.machine and options.cpu not in (None, "power9", "power10"):
+        raise LabError("--machine powernv takes --cpu power9 or power10")
     if options.imc_dtb and not options.machine:
         raise LabError("--imc-dtb needs --machine powernv")
     if options.built_in_imc and (not options.machine or options.cpu == "power10"):

@@ -24,15 +24,19 @@ def _kernel_arguments(options: Options) -> str:
                      f"initcall_blacklist={skipped}", *options.append])
 
 
-def _machine(options: Options) -> list[str]:
+def machine(options: Options) -> list[str]:
+    """The arguments that describe the hardware."""
     arch = options.cell.arch
     topology = f"{options.smp},threads={options.threads}"
     if options.machine == "powernv":
         return ["-M", "powernv10" if options.cpu == "power10" else "powernv9",
                 "-smp", f"{topology},sockets=2",
                 "-m", str(max(options.memory, _POWERNV_MIN_MEMORY))]
-    return ["-M", arch.machine, "-cpu", options.cpu or arch.cpu, "-smp", topology,
-            "-m", str(options.memory)]
+    model, cpu = arch.machine, options.cpu or arch.cpu
+    # The nested API is kvm-hv's firmware. QEMU will not start with it before POWER9.
+    if arch.name == "ppc64le" and not cpu.lower().startswith("power8"):
+        model += ",cap-nested-papr=on"
+    return ["-M", model, "-cpu", cpu, "-smp", topology, "-m", str(options.memory)]
 
 
 def command(options: Options, initramfs: Path) -> list[str]:
@@ -47,7 +51,7 @@ def command(options: Options, initramfs: Path) -> list[str]:
         f"{root}/usr/bin/qemu-system-{arch.qemu}", "-L", f"{root}/usr/share/qemu",
         "-L", f"{root}/usr/share/seabios", "-accel", "tcg", "-nodefaults", "-nic", "none",
         "-display", "none", "-no-reboot", "-chardev", "stdio,id=console,signal=off", *console,
-        *_machine(options),
+        *machine(options),
         "-kernel", str(modules.kernel(options.cell).image), "-initrd", str(initramfs),
         "-append", _kernel_arguments(options),
     ]
