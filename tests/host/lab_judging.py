@@ -4,21 +4,12 @@
 
 import base64
 import subprocess
-import sys
 
 from labkit import fdt, powernv
 from labkit.channel import Channel
-from labkit.host import LabError, need
+from labkit.host import need
+from lib.tap import check, done_testing, refusal
 from testkit import tap
-
-results: list[bool] = []
-
-
-def check(name: str, got: object, want: object) -> None:
-    results.append(got == want)
-    print(f"{'ok' if got == want else 'not ok'} {len(results)} - {name}")
-    if got != want:
-        print(f"# got {got!r}, want {want!r}")
 
 
 def test_tap() -> None:
@@ -101,16 +92,11 @@ def test_graft() -> None:
         };""")
     check("dtc reads a grafted catalog back", dtc(fdt.flatten(machine), "dtb", "dts"),
           dtc(want, "dtb", "dts"))
-    try:
-        fdt.parse(want[:100])
-        message = ""
-    except LabError as error:
-        message = str(error)
-    check("a truncated tree is refused", message, "the device tree is truncated or damaged")
+    check("a truncated tree is refused", refusal(lambda: fdt.parse(want[:100])),
+          "the device tree is truncated or damaged")
 
 
 test_tap()
 test_channel()
 test_graft()
-print(f"1..{len(results)}")
-sys.exit(not all(results))
+done_testing()

@@ -12,6 +12,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parent.parent
 CORES = len(os.sched_getaffinity(0))
+REAL_CATALOGS = ("24x7/power8.catalog", "24x7/empty.catalog", "imc/power9-dd2.dts",
+                 "imc/power10-dd2.dts")
 
 # Settings of a make or a shell above us, which would redirect our own builds.
 _FOREIGN = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "ARCH", "CROSS_COMPILE", "KDIR", "CC", "O",
@@ -77,5 +79,9 @@ def need(*packages: str) -> None:
 
 def real_data() -> Path | None:
     """The directory of catalogs from real firmware, which the project does not ship."""
-    path = Path(os.environ.get("FWPMU_DATA") or CHECKOUT.parent / "shared" / "data")
-    return path.resolve() if path.is_dir() else None
+    named = os.environ.get("FWPMU_DATA")
+    path = Path(named or CHECKOUT.parent / "shared" / "data")
+    missing = [name for name in REAL_CATALOGS if not (path / name).is_file()]
+    if missing and named:
+        raise LabError(f"FWPMU_DATA is {named}, which has no {', '.join(missing)}")
+    return None if missing else path.resolve()

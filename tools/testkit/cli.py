@@ -147,6 +147,8 @@ def main() -> int:
         arguments.cells = "covering"
     report = tap.Report(verbose=arguments.verbose)
     try:
+        # A wrong FWPMU_DATA is one message now, not a failure of each test.
+        host.real_data()
         names = arguments.names or (_CHECK_DEBUG if arguments.kernel == DEBUG else _CHECK)
         jobs = Planner(arguments, report).jobs(names)
         if not jobs:
