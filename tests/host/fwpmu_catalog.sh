@@ -64,6 +64,12 @@ refuses "a malformed entry" 1 "damaged from event 16 of 16" catalog "$work/damag
 has "$(run catalog "$work/damaged")" CPM_INST "leaves those before it"
 damaged $((0x4b)) '\377'
 refuses "a bad header" 1 "events lie beyond its end" catalog "$work/damaged"
+damaged $((0x51)) '\004'
+refuses "groups beyond the end" 1 "group 1 of 2: its section lies beyond" catalog "$work/damaged"
+has "$(run catalog "$work/damaged")" CPM_INST "leave the events"
+damaged $((0x5b)) '\002'
+is "$(fwpmu catalog "$work/damaged" --json 2>/dev/null | json '*j["damage"]')" \
+	"formula 1 of 1: its section lies beyond the catalog's end" "formulas beyond the end, in JSON"
 damaged $((0x2010)) '\177'
 is "$(run catalog "$work/damaged" --json | json '*j["groups"][0]["events"]')" CPM_INST \
 	"a group's slot may point nowhere"

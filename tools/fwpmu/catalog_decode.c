@@ -9,6 +9,10 @@
 #define INTERFACE_VERSION	2
 #define OWN_PARTITION		"lpar=0xffff"
 
+/* Where the header has the numbers of entries, as 16 bits */
+#define GROUP_COUNT_OFFSET	0x54
+#define FORMULA_COUNT_OFFSET	0x5c
+
 struct decoder {
 	const struct blob *catalog;
 	const char *pmu;
@@ -105,6 +109,18 @@ static void end(struct decoder *decoder, const struct hv24x7_cursor *cursor, con
 						   cursor->entries, cursor->error));
 }
 
+/* The parser empties a section that lies outside, since the driver can do without. */
+static void check_inside(const struct decoder *decoder, struct hv24x7_cursor *cursor,
+			 size_t count_offset)
+{
+	unsigned int promised = get_unaligned_be16(decoder->catalog->data + count_offset);
+
+	if (promised != cursor->entries) {
+		cursor->entries = promised;
+		cursor->error = "its section lies beyond the catalog's end";
+	}
+}
+
 static json_t *decode_events(struct decoder *decoder, const struct hv24x7_section *section)
 {
 	struct hv24x7_event *named __autofree = xcalloc(section->entries, sizeof(*named));
@@ -170,6 +186,7 @@ static json_t *decode_groups(struct decoder *decoder, const struct hv24x7_sectio
 	begin(decoder, &cursor, section);
 	while (hv24x7_next_group(&cursor, &group))
 		json_array_append_new(list, group_json(decoder, &group, events));
+	check_inside(decoder, &cursor, GROUP_COUNT_OFFSET);
 	end(decoder, &cursor, "group");
 	return list;
 }
@@ -194,6 +211,7 @@ static json_t *decode_formulas(struct decoder *decoder, const struct hv24x7_sect
 	begin(decoder, &cursor, section);
 	while (hv24x7_next_formula(&cursor, &formula))
 		json_array_append_new(list, formula_json(&formula, groups));
+	check_inside(decoder, &cursor, FORMULA_COUNT_OFFSET);
 	end(decoder, &cursor, "formula");
 	return list;
 }
