@@ -26,7 +26,10 @@ is "$(values memory_write -n 1)" "0=104 1=104" "and its writes"
 is "$(values cpi -n 1)" "0=1.5 1=1.5 2=1.5 3=" "cycles per instruction, where there are any"
 is "$(run watch -i 0.01 -n 1 --json | json '*j["readings"][0].values()')" \
 	"hv_24x7 chip 0 memory_read 2096.0 MB/s 1.0 None" "the same in JSON"
-has "$(run watch -i 0.01 -n 1 --csv)" "$(date -u +%Y-)" "rows have a time"
+before=$(date +%s)
+time=$(TZ=EST5 run watch -i 0.01 -n 1 --csv | sed -n '2s/,.*//p')
+time=$(date -d "$time" +%s)
+ok "rows have the time, in UTC" test $((before <= time && time <= $(date +%s))) = 1
 table=$(flat watch -i 0.01 -n 1)
 has "$table" "0 5000 chip 0 2096.0 104.0 2200.0 ###########............. chip 1" "the table has bars"
 is "$(printf %s "$table" | tr -d ' -~')" "" "and sends a pipe no control bytes"
@@ -41,12 +44,46 @@ has "$(flat watch -i 0.01 -n 1)" "chip 0 - - - gap: outage" "a gap in the table"
 is "$(run watch -i 0.01 -n 1 --json | json '*map(j["readings"][0].get, ("value", "gap"))')" \
 	"None outage" "a gap in JSON"
 
-rules '9 18000[01]000[3-6] 2 *: 0 100' '9 20000[01]000[3-6] 2 *: 0 50' '9 *0000000[3-6] 14 *: 0 EIO'
+# lpar_rules LINE...: those, and then partition 2 with two virtual CPUs, ours, and the chips
+lpar_rules() {
+	rules "$@" '9 18000[01]000[3-6] 2 *: 0 100' '9 20000[01]000[3-6] 2 *: 0 50' '9 * ffff *: 0' \
+		'9 *0001 0 0 *: 0'
+}
+
+lpar_rules '9 *0000000[3-6] 14 *: 0 EIO'
 is "$(values cycles -n 1 --by lpar)" "2=800 20=outage" \
 	"a partition is its virtual CPUs in four domains, and fails alone"
 is "$(values cpi -n 1 --lpar 2)" "2=2" "partitions can be named"
 
-rules '1 *: 0' '9 *0000000[3-6] ffff *: 0 10' '9 *: EACCES'
+lpar_rules '9 1800010003 2 *: FAIL x2'
+is "$(values cycles -n 1 --by lpar)" "2=800" "a failed trial read loses no virtual CPU"
+lpar_rules '9 1800000003 2 *: FAIL x2'
+is "$(values cycles -n 1 --by lpar)" "2=800" "nor a partition"
+lpar_rules '9 1800010003 2 *: FAIL x6' '9 * ffff *: FAIL x6'
+is "$(values cycles -n 1 --lpar 2)" "2=800" "nor does an outage, which our own partition shows"
+lpar_rules '9 2000010005 2 *: FAIL x2'
+is "$(values cycles -n 1 --lpar 2)" "2=800" "the events themselves get more tries too"
+lpar_rules '9 1800010003 2 *: FAIL' '9 * ffff *: FAIL'
+is "$(run watch -i 0.01 -n 1 --by lpar | grep -c 'firmware does not answer')" 1 \
+	"an outage that lasts is reported, once"
+lpar_rules '9 1800010003 2 *: ETIMEDOUT'
+refuses "another error is no absent virtual CPU" 1 "for lpar 2: Connection timed out" \
+	watch -i 0.01 -n 1 --by lpar
+lpar_rules '9 * 3 *: ETIMEDOUT'
+has "$(run watch -i 0.01 -n 1 --by lpar)" "leaving out lpar 3: Connection timed out" \
+	"and no absent partition"
+rules '9 *00010001 *: FAIL x2' '9 *00020002 *: FAIL x2' '9 *00030002 *: FAIL' '9 *: 0 1'
+is "$(values memory_write -n 1) $(values cycles -n 1)" "0=1.04 1=1.04 0=1 1=1 2=1" \
+	"chips and cores are left out only if they stay away"
+
+ln -sf "$work/cpumask" "$PMUS/hv_24x7/cpumask"
+put "$work/cpumask" 0
+rules '9 * 0 0 *: 0 1000 OFFLINE' '9 * 0 1 *: 7 2007' '9 *: 0'
+is "$(values memory_read -n 3 | sed 's/ 1=[^ ]*//g')" "0=2096 0=outage 0=4192" \
+	"events whose CPU goes offline are opened on the PMU's new one"
+put "$work/cpumask" 0
+
+rules '1 *: 0' '9 *0000000[3-6] ffff *: 0 10' '9 * ffff *: FAIL' '9 *: EACCES'
 refuses "collection is switched off" 1 "switched off on the HMC" watch
 is "$(values cycles -n 1 --by lpar)" "self=40" "which leaves one's own partition"
 rules '*: EACCES'
@@ -86,5 +123,27 @@ is "$(values pool_used -n 2)" "heap=100 pagetable=0 heap=100 pagetable=0" \
 	"the in-tree kvm-hv is opened afresh, since it adds up rises"
 has "$(flat watch -i 0.01 -n 1)" "heap 100 B 400 B 25.0% ######.................. pagetable 0 B 0 B -" \
 	"pools against their limits"
+is "$(run watch -i 0.01 -n 2 --csv | cut -d, -f8 | sort -u | xargs)" "1.000000000 seconds" \
+	"the interval is not the age of the fresh events"
+rules '8 0 *: 100 130 x2' '8 0 *: FAIL x1' '8 0 *: 70' '8 *: 0'
+is "$(values pool_used -n 2)" "heap=outage pagetable=outage heap=70 pagetable=0" \
+	"without fresh events there is no level"
+
+new_machine
+pmu_kvm_hv kvm-hv 8 hardware
+ln -s "$work/cpumask" "$PMUS/kvm-hv/cpumask"
+put "$work/cpumask" 0
+rules '8 0 0 0 *: 100 OFFLINE' '8 0 0 1 *: 40 70' '8 *: 0'
+is "$(values pool_used -n 2)" "heap=outage pagetable=outage heap=70 pagetable=0" \
+	"an interval that perf did not time to its end is a gap for levels too"
+
+new_machine
+pmu cpum_cf 7
+event cpum_cf CPU_CYCLES event=0
+event cpum_cf INSTRUCTIONS event=1
+# The trial and the event, then two intervals without the CPU
+rules '7 0 0 0 *: 0 10 OFFLINE x2' '7 0 0 0 *: FAIL x2' '7 0 0 0 *: 5 35' '7 *: 0 1 2 3 4 5'
+is "$(values cycles -n 5)" "0=10 1=1 0=outage 1=1 0=outage 1=1 0=outage 1=1 0=30 1=1" \
+	"a CPU's own counters are an outage until it returns"
 
 done_testing

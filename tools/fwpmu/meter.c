@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading meters in as few groups, and so firmware calls, as possible. */
+#include <unistd.h>
+
 #include "meter.h"
 
 /* perf's limit on one read is 16 KiB.  In-tree, 72 24x7 results fill the buffer. */
@@ -8,6 +10,10 @@
 
 /* Moving a group to another CPU stops it for a moment. */
 #define RUNNING_ENOUGH		0.99
+
+/* A second in all */
+#define FIRMWARE_WAITS		20
+#define FIRMWARE_WAIT_US	50000
 
 /* A group, and the history of its events */
 struct source {
@@ -58,12 +64,24 @@ static struct source *source_for(struct meters *meters, const struct pmu *pmu, i
 	return source;
 }
 
+bool wait_for_firmware(unsigned int *waits)
+{
+	if (++*waits > FIRMWARE_WAITS)
+		return false;
+	usleep(FIRMWARE_WAIT_US);
+	return true;
+}
+
 void meter_add(struct meters *meters, int sum, double weight, const struct event *event, int cpu)
 {
 	struct meter *meter = &meters->meter[meters->count - 1];
 	struct source *source = source_for(meters, event->pmu, cpu);
-	int err = group_add(&source->group, event);
+	unsigned int waits = 0;
+	int err;
 
+	do {
+		err = group_add(&source->group, event);
+	} while (err == -EIO && wait_for_firmware(&waits));
 	check_permission(err);
 	if (err)
 		die("cannot open %s/config=%#llx,config1=%#llx/ for %s %s: %s; see 'fwpmu status'",
@@ -127,7 +145,6 @@ static void track_source(struct source *source, const struct observation *seen)
 {
 	const struct group *group = &source->group;
 
-	source->seconds = seen->seconds;
 	for (size_t i = 0; i < group->count; i++) {
 		if (group->pmu->family == KVM_HV)
 			track_level(&source->tracks[i], seen, group->values[i]);
@@ -136,21 +153,35 @@ static void track_source(struct source *source, const struct observation *seen)
 	}
 }
 
-static void read_source(struct source *source)
+/* Replace @seen by a first read of new events, or mark it lost if there are none. */
+static void start_afresh(struct source *source, struct observation *seen)
 {
 	struct group *group = &source->group;
-	struct observation seen;
-	bool dead = observe(group, &seen);
+	bool lost = seen->lost;
 
-	track_source(source, &seen);
-
-	/* The in-tree kvm-hv adds up rises; only a new event starts from the level. */
-	if (group->pmu->family == KVM_HV && !group->pmu->ours)
-		dead = true;
-	if (dead && reopen(group)) {
-		observe(group, &seen);
-		track_source(source, &seen);
+	if (!reopen(group)) {
+		seen->lost = true;
+		return;
 	}
+	memset(source->tracks, 0, group->count * sizeof(*source->tracks));
+	observe(group, seen);
+
+	/* A level needs no baseline, but only the old events know the interval's length. */
+	if (group->pmu->family == KVM_HV)
+		seen->lost |= lost;
+}
+
+static void read_source(struct source *source)
+{
+	const struct pmu *pmu = source->group.pmu;
+	struct observation seen;
+	bool dead = observe(&source->group, &seen);
+
+	source->seconds = seen.seconds;
+	/* The in-tree kvm-hv adds up rises; only a new event starts from the level. */
+	if (dead || (pmu->family == KVM_HV && !pmu->ours))
+		start_afresh(source, &seen);
+	track_source(source, &seen);
 }
 
 void meters_start(struct meters *meters)

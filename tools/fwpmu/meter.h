@@ -61,6 +61,9 @@ struct meter *meter_new(struct meters *meters, enum meter_kind kind, const char 
 /* Open @event and add it, times @weight, to a sum of the newest meter. */
 void meter_add(struct meters *meters, int sum, double weight, const struct event *event, int cpu);
 
+/* Pause before another try at an open.  False once *@waits, 0 at first, is too many. */
+bool wait_for_firmware(unsigned int *waits);
+
 void meters_start(struct meters *meters);
 void meters_read(struct meters *meters);
 void meters_free(struct meters *meters);

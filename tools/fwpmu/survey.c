@@ -10,6 +10,8 @@
 #define LPAR_MISSES	32
 #define VCPU_MISSES	2
 #define INDEX_LIMIT	2048
+/* Trial reads that must fail, while firmware answers others, before their place is absent */
+#define REFUSALS	3
 
 /*
  * Megabytes for each count.  The 24x7 factors and POWER9's nest factor are
@@ -70,11 +72,55 @@ __printf(2, 3) static struct event event_of(const struct pmu *pmu, const char *f
 	return event;
 }
 
+static const char *const *cpi_pair(const struct pmu *pmu)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(cpi_events); i++)
+		if (file_exists("%s/events/%s", pmu->dir, cpi_events[i][CPI_CYCLES]) &&
+		    file_exists("%s/events/%s", pmu->dir, cpi_events[i][CPI_INSTRUCTIONS]))
+			return cpi_events[i];
+	return NULL;
+}
+
+/* A core event calls its index "core" in every domain. */
+static char *vcpu_terms(int domain, u64 vcpu, u64 lpar)
+{
+	return xasprintf("domain=%d,core=%llu,lpar=%llu", domain, vcpu, lpar);
+}
+
+/* Ask for a 24x7 counter that is always there, if the catalog names one. */
+static bool firmware_answers(const struct pmu *pmu, int cpu)
+{
+	char *terms __autofree = vcpu_terms(HV24X7_VCPU_HOME_CORE, 0, OWN_PARTITION);
+	const char *const *pair = cpi_pair(pmu);
+	struct event event;
+
+	if (!pair)
+		return true;
+	event = event_of(pmu, "%s,%s", pair[CPI_CYCLES], terms);
+	return event_try(&event, cpu) != -EIO;
+}
+
+/* Both 24x7 drivers give EIO for a place that is absent, and for a hypercall that failed. */
 static int try_open(struct event event, int cpu)
 {
-	int err = event_try(&event, cpu);
+	unsigned int refusals = 0, waits = 0;
+	static bool gave_up;
+	int err;
 
-	check_permission(err);
+	do {
+		err = event_try(&event, cpu);
+		check_permission(err);
+		if (err != -EIO || event.pmu->family != HV_24X7)
+			break;
+
+		if (gave_up || firmware_answers(event.pmu, cpu)) {
+			refusals++;
+		} else if (!wait_for_firmware(&waits)) {
+			note("%s: firmware does not answer: chips, cores, partitions or their virtual CPUs may be missing",
+			     event.pmu->name);
+			gave_up = true;
+		}
+	} while (refusals < REFUSALS);
 	return err;
 }
 
@@ -192,15 +238,6 @@ static void survey_pools(struct meters *meters, const struct pmu *pmu)
 	add_level(meters, pmu, POOL_RECLAIMED, "pagetable", "_reclaim");
 }
 
-static const char *const *cpi_pair(const struct pmu *pmu)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(cpi_events); i++)
-		if (file_exists("%s/events/%s", pmu->dir, cpi_events[i][CPI_CYCLES]) &&
-		    file_exists("%s/events/%s", pmu->dir, cpi_events[i][CPI_INSTRUCTIONS]))
-			return cpi_events[i];
-	return NULL;
-}
-
 static void add_cpi(struct meters *meters, const struct pmu *pmu, const char *terms, int cpu)
 {
 	const char *const *pair = cpi_pair(pmu);
@@ -236,12 +273,6 @@ static void survey_24x7_cores(struct meters *meters, const struct pmu *pmu)
 	}
 }
 
-/* A core event calls its index "core" in every domain. */
-static char *vcpu_terms(int domain, u64 vcpu, u64 lpar)
-{
-	return xasprintf("domain=%d,core=%llu,lpar=%llu", domain, vcpu, lpar);
-}
-
 static int try_vcpu(const struct pmu *pmu, u64 vcpu, u64 lpar)
 {
 	char *terms __autofree = vcpu_terms(HV24X7_VCPU_HOME_CORE, vcpu, lpar);
@@ -273,35 +304,41 @@ static int add_lpar(struct meters *meters, const struct pmu *pmu, u64 lpar)
 	meter->apart = true;
 
 	for (u64 vcpu = 0, misses = 0; vcpu < INDEX_LIMIT && misses < VCPU_MISSES; vcpu++) {
-		misses = vcpu && try_vcpu(pmu, vcpu, lpar) ? misses + 1 : 0;
+		misses = vcpu && try_vcpu(pmu, vcpu, lpar) == -EIO ? misses + 1 : 0;
 		if (!misses)
 			add_vcpu(meters, pmu, vcpu, lpar);
 	}
 	return 0;
 }
 
+static void add_named_lpar(struct meters *meters, const struct pmu *pmu, u64 lpar)
+{
+	int err = add_lpar(meters, pmu, lpar);
+
+	if (err)
+		left_out(pmu, "lpar", lpar, err);
+}
+
 static void survey_24x7_lpars(const struct survey *survey, struct meters *meters,
 			      const struct pmu *pmu)
 {
 	size_t before = meters->count;
-	int err = 0;
 
-	for (size_t i = 0; i < survey->lpars.count; i++) {
-		err = add_lpar(meters, pmu, survey->lpars.item[i]);
-		if (err)
-			left_out(pmu, "lpar", survey->lpars.item[i], err);
-	}
+	for (size_t i = 0; i < survey->lpars.count; i++)
+		add_named_lpar(meters, pmu, survey->lpars.item[i]);
 	if (survey->lpars.count)
 		return;
 
 	for (u64 lpar = 1, misses = 0; lpar < INDEX_LIMIT && misses < LPAR_MISSES; lpar++) {
-		err = add_lpar(meters, pmu, lpar);
+		int err = add_lpar(meters, pmu, lpar);
+
 		misses = err ? misses + 1 : 0;
-		if (err == -EACCES && left_out(pmu, "other partition", 0, err))
+		if (err && err != -EIO &&
+		    left_out(pmu, err == -EACCES ? "other partition" : "lpar", lpar, err))
 			break;
 	}
 	if (meters->count == before)
-		add_lpar(meters, pmu, OWN_PARTITION);
+		add_named_lpar(meters, pmu, OWN_PARTITION);
 }
 
 /* For PMUs whose counters belong to the CPU, or the core, that they are opened on */

@@ -5,9 +5,14 @@
  * "TYPE CONFIG CONFIG1 CPU alone|group", the configs in hexadecimal:
  *
  *	PATTERN: 0 10 EIO 30	what each read gives; the last word repeats
- *	PATTERN: EACCES		the open fails; or with ETIMEDOUT
+ *	PATTERN: EACCES		the open fails; or with ETIMEDOUT, or FAIL for EIO
+ *	PATTERN: FAIL x2	any line may be good for so many opens only
  *
- * Without a line the open gives EIO.  A second passes at each read.
+ * Without a line the open gives EIO.  The first read comes a millisecond after
+ * the start, and each other a second after the last.
+ *
+ * The word OFFLINE takes the event's CPU away, as perf does: the group falls
+ * apart and its time stops.  $MOCK/cpumask then names the next CPU.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -23,13 +28,16 @@
 #include <linux/perf_event.h>
 
 #define FDS		4096
+#define RULES		64
 #define SCRIPT_SIZE	256
 
 static struct {
 	char script[SCRIPT_SIZE];	/* empty if this is no event */
+	int cpu;
 	int grouped;
 	int next;		/* member of the group, or 0 */
 	unsigned int reads;
+	uint64_t time;
 } events[FDS];
 
 static int is_event(int fd)
@@ -37,18 +45,28 @@ static int is_event(int fd)
 	return fd >= 0 && fd < FDS && *events[fd].script;
 }
 
+static FILE *mock_file(const char *name, const char *mode)
+{
+	char path[512];
+
+	snprintf(path, sizeof(path), "%s/%s", getenv("MOCK"), name);
+	return fopen(path, mode);
+}
+
 static void find_script(const char *key, char *script)
 {
-	char line[SCRIPT_SIZE], path[512];
-	FILE *rules;
+	FILE *rules = mock_file("perf.rules", "r");
+	static int uses[RULES];
+	char line[SCRIPT_SIZE];
 
-	snprintf(path, sizeof(path), "%s/perf.rules", getenv("MOCK"));
-	rules = fopen(path, "r");
-	while (!*script && fgets(line, sizeof(line), rules)) {
-		char *rest = line;
+	for (int i = 0; !*script && i < RULES && fgets(line, sizeof(line), rules); i++) {
+		char *rest = line, *limit = strstr(line, " x");
 
-		if (!fnmatch(strsep(&rest, ":"), key, 0))
-			snprintf(script, SCRIPT_SIZE, "%s", rest);
+		if (fnmatch(strsep(&rest, ":"), key, 0) || (limit && uses[i]++ >= atoi(limit + 2)))
+			continue;
+		if (limit)
+			*limit = '\0';
+		snprintf(script, SCRIPT_SIZE, "%s", rest);
 	}
 	fclose(rules);
 }
@@ -62,12 +80,17 @@ static int open_event(const struct perf_event_attr *attr, int cpu, int leader)
 		 cpu, grouped ? "group" : "alone");
 	find_script(key, script);
 	errno = strstr(script, "EACCES") ? EACCES : strstr(script, "ETIMEDOUT") ? ETIMEDOUT : EIO;
-	if (!*script || errno != EIO)
+	if (!*script || strstr(script, "FAIL") || errno != EIO)
 		return -1;
 
 	fd = open("/dev/null", O_RDONLY);
+	if (fd < 0 || fd >= FDS) {
+		errno = ENFILE;
+		return -1;
+	}
 	memset(&events[fd], 0, sizeof(*events));
 	memcpy(events[fd].script, script, SCRIPT_SIZE);
+	events[fd].cpu = cpu;
 	events[fd].grouped = grouped;
 	while (leader >= 0 && events[leader].next)
 		leader = events[leader].next;
@@ -91,6 +114,7 @@ long syscall(long number, ...)
 	return real(number, a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
+/* Returns 0, EIO, or ENODEV for OFFLINE. */
 static int script_value(int fd, unsigned int step, uint64_t *value)
 {
 	char word[32], *rest = events[fd].script;
@@ -99,7 +123,16 @@ static int script_value(int fd, unsigned int step, uint64_t *value)
 	for (unsigned int i = 0; i <= step && sscanf(rest, "%31s%n", word, &len) == 1; i++)
 		rest += len;
 	*value = strtoull(word, NULL, 0);
-	return strcmp(word, "EIO");
+	return !strcmp(word, "EIO") ? EIO : !strcmp(word, "OFFLINE") ? ENODEV : 0;
+}
+
+static void go_offline(int fd)
+{
+	FILE *cpumask = mock_file("cpumask", "w");
+
+	fprintf(cpumask, "%d\n", events[fd].cpu + 1);
+	fclose(cpumask);
+	events[fd].next = 0;
 }
 
 ssize_t read(int fd, void *buffer, size_t size)
@@ -107,18 +140,24 @@ ssize_t read(int fd, void *buffer, size_t size)
 	ssize_t (*real)(int fd, void *buffer, size_t size) = dlsym(RTLD_NEXT, "read");
 	uint64_t *words = buffer;
 	unsigned int step, count = 0;
+	int err = 0;
 
 	if (!is_event(fd))
 		return real(fd, buffer, size);
 
 	step = events[fd].reads++;
-	for (int member = fd; member; member = events[member].next, count++) {
-		if (!script_value(member, step, events[fd].grouped ? &words[3 + count] : words)) {
-			errno = EIO;
-			return -1;
-		}
+	for (int member = fd; member && !err; member = events[member].next, count++)
+		err = script_value(member, step, events[fd].grouped ? &words[3 + count] : words);
+	if (err == EIO) {
+		errno = EIO;
+		return -1;
 	}
-	words[1] = (step + 1) * 1000000000ULL;
+	if (err)
+		go_offline(fd);
+	else
+		events[fd].time = step * 1000000000ULL + 1000000;
+
+	words[1] = events[fd].time;
 	words[2] = words[1];
 	if (events[fd].grouped)
 		words[0] = count;
