@@ -53,10 +53,10 @@ char *module_load(const char *module, const char *parameters)
 
 	if (!complaint && module_loaded(module))
 		return NULL;
-	if (geteuid() && complaint && !strstr(complaint, "root"))
-		return module_load_error(module) ?: xasprintf("%s; this needs root", complaint);
 	if (complaint && strstr(complaint, "not found"))
 		return xasprintf("%s; install the modules with 'make install' or DKMS", complaint);
+	if (geteuid() && complaint && !strstr(complaint, "root"))
+		return module_load_error(module) ?: xasprintf("%s; this needs root", complaint);
 	return module_load_error(module) ?: xstrdup(complaint ?: "modprobe did not load it");
 }
 
