@@ -44,12 +44,13 @@ install-tools: tools
 	install -D -m 644 tools/fwpmu/fwpmu.1 $(man_page)
 	install -D -m 644 -t $(doc_dir) README.md
 	install -D -m 644 -t $(doc_dir)/Documentation Documentation/*.md
-	cp -R Documentation/ABI $(doc_dir)/Documentation
+	install -D -m 644 -t $(doc_dir)/Documentation/ABI Documentation/ABI/*
 
 # What DKMS builds from
 install-source:
 	install -d $(source_dir)
 	$(call list_sources,$(module_sources)) | xargs cp --parents -t $(source_dir)
+	chmod -R u=rwX,go=rX $(source_dir)
 
 uninstall: ## remove what install put there
 	rm -rf $(module_dir) $(doc_dir)
