@@ -5,10 +5,11 @@
 import base64
 import subprocess
 
+from lib.tap import check, done_testing, refusal
+
 from labkit import fdt, powernv
 from labkit.channel import Channel
 from labkit.host import need
-from lib.tap import check, done_testing, refusal
 from testkit import tap
 
 

@@ -7,8 +7,9 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-from labkit import host, options, qemu
 from lib.tap import check, done_testing, refusal
+
+from labkit import host, options, qemu
 
 
 def test_cpu() -> None:

@@ -57,17 +57,15 @@ def build(arch: Arch) -> dict[str, Path]:
     cc = f"CC=ccache {arch.cc}"
     files = {f"/tests/data/{name}": blob for name, blob in device_trees().items()}
 
-    if (CHECKOUT / "tools/fwpmu/Makefile").exists():
-        devel = userland.sysroot(arch) / "devel"
-        files["/usr/bin/fwpmu"] = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}",
-                                          f"LDFLAGS=-L{devel}")
+    devel = userland.sysroot(arch) / "devel"
+    files["/usr/bin/fwpmu"] = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}",
+                                      f"LDFLAGS=-L{devel}")
     _make(out / "programs", "-C", CHECKOUT, "-f", PACKAGE / "programs.mk", cc)
 
     for source, target in (("tests/guest", "/tests"), ("tools/bench", "/bench")):
         for file in (CHECKOUT / source).glob("*.c"):
             files[f"{target}/{file.stem}"] = out / "programs" / source / file.stem
-    if any(CHECKOUT.glob("tests/stress/*.c")):
-        files["/tests/stress"] = out / "programs/stress"
+    files["/tests/stress"] = out / "programs/stress"
     for pattern, target in (("tests/guest/*.sh", "/tests"), ("tests/guest/lib/*.sh", "/tests/lib"),
                             ("tests/guest/data/*", "/tests/data"), ("tools/bench/*.sh", "/bench"),
                             ("tools/demo.sh", "/usr/bin")):

@@ -72,15 +72,14 @@ def unit(test: Test) -> tap.Verdict:
 
 def script(test: Test) -> tap.Verdict:
     """Run a script from the top of the checkout, with fwpmu on the path."""
-    need(*PACKAGES)
+    need(*PACKAGES, "xz-utils")
     settings = _environment()
     if test.path.suffix == ".py":
         return _judge("/usr/bin/python3", test.path,
                       env={**settings, "PYTHONPATH": str(CHECKOUT / "tools")})
-    if (CHECKOUT / "tools/fwpmu/Makefile").exists():
-        command = programs.command(cache.BUILD / "host/fwpmu",
-                                   f"CC=ccache gcc-12 -g {' '.join(_SANITIZE)}")
-        settings["PATH"] = f"{command.parent}:{os.environ['PATH']}"
+    command = programs.command(cache.BUILD / "host/fwpmu",
+                               f"CC=ccache gcc-12 -g {' '.join(_SANITIZE)}")
+    settings["PATH"] = f"{command.parent}:{os.environ['PATH']}"
     shell = "bash" if "bash" in test.path.read_text().partition("\n")[0] else "sh"
     # Scripts that start guests may wait long for a slot, and each guest has its own timeout.
     return _judge(shell, test.path, env=settings, timeout=_TIMEOUT * 6)
