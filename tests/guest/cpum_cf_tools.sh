@@ -59,13 +59,13 @@ for interval in 2 10 60; do
 	done
 	kill -STOP $loop
 	[ "$(stcctm_count)" = $((before + 1)) ] && break
-	kill -CONT $loop
-	wait $loop
+	kill -CONT "$loop"
+	wait "$loop"
 done
 steer add 0 10
 is "$(lshwc 0:p | rows)" "Total$(values 11 '32 33')" "a second lshwc runs beside the first"
-kill -CONT $loop
-wait $loop
+kill -CONT "$loop"
+wait "$loop"
 is "$(rows <loop.csv)" "Total$(values 1 '32 33')
 Total$(values 11 '32 33')" "lshwc loops, undisturbed"
 
