@@ -22,12 +22,26 @@ static unsigned int take(void)
 	return *input++;
 }
 
+/* Zeroes are empty results, which lead up to the end of a well filled buffer. */
+static void stretch(u8 *result, bool with_element)
+{
+	u8 *last = result + HV24X7_PAGE_SIZE - HV24X7_RESULT_HEADER;
+
+	result[1] = U8_MAX;
+	if (with_element) {
+		put_unaligned_be16(1, last + 2);
+		put_unaligned_be16(bench.reader.call.rects[0].size, last + 4);
+	}
+}
+
 static int spoil(int err)
 {
 	static const int errors[] = { 0, -EBUSY, -EIO, -EINVAL, -EACCES };
 	unsigned int choice = take(), changes = choice % 16;
 	u8 *result = bench.reader.result;
 
+	if (choice / 16 == 9 || choice / 16 == 10)
+		stretch(result, choice / 16 == 10);
 	while (changes--) {
 		unsigned int at = take();
 
