@@ -193,9 +193,7 @@ static void test_refused_request(void)
 	log_mark();
 	ok(!group_read(events.fd[0], values, 4) && values[0] == amount(0) && !values[1] &&
 	   values[2] == amount(2) && !values[3], "a refused request does not stop the others");
-	while (!*file_text(PMU_DIR "/" PMU "/fwpmu/last_error"))
-		usleep(1000);
-	is(log_count("status -4, detail 0x2 for domain 2 offset 0x18 index 1 lpar 0") > 0, true,
+	ok(EVENTUALLY(log_count("status -4, detail 0x2 for domain 2 offset 0x18 index 1 lpar 0")),
 	   "and the log names it, in the right byte order");
 	set_file(KNOB("absent"), "65535");
 	set_file(KNOB("quirks"), "none");

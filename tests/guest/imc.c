@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "guest.h"
@@ -17,15 +16,6 @@
 #define DEAF		1
 
 enum { STARTING, RUNNING, PAUSED, BAD_SPEED, BAD_MODE };
-
-/* Only a test that fails waits this long. */
-#define EVENTUALLY(condition) ({				\
-	time_t deadline = time(NULL) + 30;			\
-								\
-	while (!(condition) && time(NULL) < deadline)		\
-		usleep(5000);					\
-	condition;						\
-})
 
 static int control_word(int cpu, const char *name)
 {

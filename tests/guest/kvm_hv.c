@@ -77,12 +77,7 @@ static void test_group(void)
 /* A failure is logged later, and from the event's CPU. */
 static bool last_error_comes(const char *text)
 {
-	for (int tries = 0; tries < 6000; tries++) {
-		if (strstr(file_text(PMU_DIR "/" PMU "/fwpmu/last_error"), text))
-			return true;
-		usleep(5000);
-	}
-	return false;
+	return EVENTUALLY(strstr(file_text(PMU_DIR "/" PMU "/fwpmu/last_error"), text));
 }
 
 /* Comes before any other failure: one that waits to be logged hides the next. */

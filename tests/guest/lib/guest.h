@@ -7,6 +7,8 @@
 #define GUEST_H
 
 #include <stdint.h>
+#include <time.h>
+#include <unistd.h>
 #include <sys/types.h>
 #include <linux/perf_event.h>
 
@@ -18,6 +20,15 @@
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #endif
+
+/* Does it come true?  Only a test that fails waits this long. */
+#define EVENTUALLY(condition) ({				\
+	time_t deadline = time(NULL) + 30;			\
+								\
+	while (!(condition) && time(NULL) < deadline)		\
+		usleep(5000);					\
+	condition;						\
+})
 
 /* Run a shell command: sh() returns its exit status, must() needs 0. */
 TAP_PRINTF(1) int sh(const char *fmt, ...);
