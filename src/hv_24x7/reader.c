@@ -38,13 +38,17 @@ static bool whole(struct hv24x7_reader *reader, const struct hv24x7_rect *rect,
 	unsigned int expected = hv24x7_elements(&reader->layout, rect->domain);
 	unsigned int groups = 0, seen;
 
+	/* Our number of groups is only the last one seen: more may have been cut off. */
+	if (hv24x7_summed(&reader->layout, rect->domain) && !rect->complete)
+		return false;
+
 	for (seen = counter->seen; seen; seen &= seen - 1)
 		groups++;
 	if (groups == expected)
 		return true;
 
 	/* Fewer may be for want of room, unless the counter had all of it. */
-	if (!groups || !rect->complete || (groups < expected && reader->call.count > 1))
+	if (!groups || (groups < expected && reader->call.count > 1))
 		return false;
 	reader->layout.groups = groups;
 	return true;

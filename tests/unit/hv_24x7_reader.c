@@ -79,6 +79,23 @@ static void test_quirks(void)
 	is(right(), 500, "four thread groups are summed as well as two");
 }
 
+/* A row planned for too few groups is cut off after just that many. */
+static void test_more_groups(unsigned int before, unsigned int after)
+{
+	unsigned int i;
+
+	bench_reset(2, true, 0);
+	for (i = 0; i < 500 / before; i++)
+		bench_add(2, 0, 0, 8 * i);
+	bench.machine.thread_groups = before;
+	bench.reader.layout.groups = before;
+	bench_read();
+	bench.machine.thread_groups = after;
+	bench_read();
+	is(right(), bench.count, "%u thread groups after %u: no part passes for the sum",
+	   after, before);
+}
+
 static void test_absent(const char *name, u32 quirks)
 {
 	bench_reset(1, false, quirks);
@@ -315,6 +332,8 @@ static void test_read_ahead(void)
 int main(void)
 {
 	test_quirks();
+	test_more_groups(1, 2);
+	test_more_groups(2, 4);
 	test_absent("is left out", 0);
 	test_absent("fails its request", Q(ABSENT_FAILS));
 	test_absent("empties its request", Q(ABSENT_EMPTIES));
