@@ -62,6 +62,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	machine = take();
 	bench_reset(1 + machine % 2, machine & 2, machine & (BIT(PVM_ELEMENTS_REVERSED) |
 		    BIT(PVM_RESULTS_REVERSED) | BIT(PVM_RESULTS_SPLIT)));
+	bench.machine.thread_groups = 1 + machine / 64;
 	bench_add_random(take());
 	bench.count = min(bench.count, 1 + take());
 	if (!bench.count)
