@@ -11,7 +11,7 @@ from pathlib import Path
 
 from labkit import channel, guest, options
 from labkit.cells import ALL_CELLS, ARCHES, DEBUG, Cell
-from labkit.host import CHECKOUT, real_data
+from labkit.host import CHECKOUT, real_data, say
 from labkit.options import Options
 
 from . import tap
@@ -22,6 +22,8 @@ _KMEMLEAK = Test("guest", _HERE / "kmemleak.sh")
 _DATA_VARIABLE = "$FWPMU_DATA"
 # KASAN and lockdep make everything several times slower.
 _DEBUG_SLOWDOWN = 4
+# Verdicts come when a guest ends. One that takes longer than this says how far it is.
+_QUIET_SECONDS = 120
 
 DEBUG_CELL = Cell(ARCHES["x86_64"], DEBUG)
 DEFAULT_CELL = Cell(ARCHES["x86_64"], "6.12")
@@ -86,17 +88,24 @@ class _Run:
 class _Transcript:
     """Splits a guest's output by test, and gives each test the whole timeout."""
 
-    def __init__(self) -> None:
+    def __init__(self, names: list[str]) -> None:
         self.channel = channel.Channel(self._feed)
         self.runs: list[_Run] = []
+        self._names = names
         self._pending = b""
+
+    def _begin(self) -> None:
+        self.channel.restart_clock()
+        now = time.monotonic()
+        if self.runs and now - self.runs[0].started > _QUIET_SECONDS:
+            say(f"now at {self._names[len(self.runs)]}")
+        self.runs.append(_Run(now))
 
     def _feed(self, data: bytes) -> None:
         *lines, self._pending = (self._pending + data).split(b"\n")
         for line in (raw.decode(errors="replace") for raw in lines):
             if line.startswith("@@lab begin "):
-                self.channel.restart_clock()
-                self.runs.append(_Run(time.monotonic()))
+                self._begin()
             elif self.runs:
                 run = self.runs[-1]
                 run.seconds = time.monotonic() - run.started
@@ -137,7 +146,7 @@ def _boot(chosen: Options, tests: list[Test], preamble: str, report: tap.Report)
     """Run tests in one guest until one spoils it; return how many were judged."""
     script = (_HERE / "driver.sh").read_text() + preamble + "".join(
         f"\nrun_test {number} {_command(test)}" for number, test in enumerate(tests))
-    transcript = _Transcript()
+    transcript = _Transcript([f"{chosen.cell} {test}" for test in tests])
     result = guest.run(chosen, script, transcript.channel)
     if not transcript.runs:
         report.add(f"{chosen.cell} boot", tap.single(False, "\n".join(result.log),
