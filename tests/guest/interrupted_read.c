@@ -71,9 +71,27 @@ static uint64_t kernel_symbol(const char *name)
 	return file_number("/tmp/symbol");
 }
 
+/* On x86 a kernel breakpoint runs as an NMI. */
+static void test_nmi(void)
+{
+	struct perf_event_attr breakpoint;
+	size_t i;
+
+	if (access("/sys/kernel/debug/kprobes", F_OK)) {
+		skip("a kernel without kprobes allows no breakpoint in its code", "a read in an NMI");
+		return;
+	}
+
+	breakpoint = event_attr("breakpoint", 0, kernel_symbol("fwpmu_account_call"));
+	breakpoint.bp_type = HW_BREAKPOINT_X;
+	breakpoint.bp_len = sizeof(long);
+	for (i = 0; i < ARRAY_SIZE(targets); i++)
+		test(&targets[i], breakpoint, "breakpoint");
+}
+
 int main(void)
 {
-	struct perf_event_attr tracepoint, breakpoint;
+	struct perf_event_attr tracepoint;
 	size_t i;
 
 	must("fwpmu sim start --frozen");
@@ -84,13 +102,7 @@ int main(void)
 	for (i = 0; i < ARRAY_SIZE(targets); i++)
 		test(&targets[i], tracepoint, "tracepoint");
 
-	/* On x86 a kernel breakpoint runs as an NMI. */
-	if (!sh("[ $(uname -m) = x86_64 ]")) {
-		breakpoint = event_attr("breakpoint", 0, kernel_symbol("fwpmu_account_call"));
-		breakpoint.bp_type = HW_BREAKPOINT_X;
-		breakpoint.bp_len = sizeof(long);
-		for (i = 0; i < ARRAY_SIZE(targets); i++)
-			test(&targets[i], breakpoint, "breakpoint");
-	}
+	if (!sh("[ $(uname -m) = x86_64 ]"))
+		test_nmi();
 	return done_testing();
 }
