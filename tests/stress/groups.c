@@ -61,9 +61,20 @@ static uint64_t level(unsigned int number)
 	return (uint64_t)(number * 2654435761u) << 32 | number;
 }
 
+static bool stays_on_its_cpu(const struct group *group)
+{
+	return group->driver == KVM_HV || group->driver == CPUM_CF;
+}
+
+/*
+ * When a CPU goes offline, perf takes siblings out of their groups but leaves
+ * them pointing at the leader.  Closing that first is then a use after free in
+ * perf's core, with any PMU.  So only groups that cannot be left behind do it.
+ */
 static void close_group(struct group *group)
 {
-	bool leader_first = pick(2);
+	bool may_strand = group->owner_left || (stays_on_its_cpu(group) && group->cpu != STABLE_CPU);
+	bool leader_first = pick(2) && !may_strand;
 	int i;
 
 	for (i = 0; i < group->size; i++)
@@ -144,6 +155,8 @@ static void open_group(struct group *group)
 	group->hotplug_seq = shared->hotplug_seq;
 
 	err = open_members(group, 1 + pick(MEMBERS));
+	/* The owner that it was sent to may have left before it arrived. */
+	group->owner_left = !group->task && changed_since(&shared->hotplug_seq, group->hotplug_seq);
 	if (err && open_may_fail(group, err, reload_seq))
 		tally(FAILED_OPENS);
 	else if (err)
@@ -153,8 +166,6 @@ static void open_group(struct group *group)
 		return;
 	}
 
-	/* The owner that it was sent to may have left before it arrived. */
-	group->owner_left = !group->task && changed_since(&shared->hotplug_seq, group->hotplug_seq);
 	group->gaps = stat_of(group, "gaps");
 
 	/* Close to a wrap; which is a leap, if a migration has enabled the group. */
@@ -168,10 +179,8 @@ static void open_group(struct group *group)
 
 static bool went_offline(const struct group *group)
 {
-	bool stays = group->driver == KVM_HV || group->driver == CPUM_CF;
-
 	return group->owner_left ||
-	       (stays && changed_since(&shared->cpu_seq[group->cpu], group->cpu_seq));
+	       (stays_on_its_cpu(group) && changed_since(&shared->cpu_seq[group->cpu], group->cpu_seq));
 }
 
 /* Why this count may be what it is, or WRONG. */
@@ -341,6 +350,14 @@ static void reset(struct group *group)
 		check(group);
 		member->before_reset = 0;
 	}
+}
+
+void groups_close(void)
+{
+	struct group *group;
+
+	for (group = groups; group < groups + GROUPS; group++)
+		close_group(group);
 }
 
 void group_step(int worker)

@@ -59,6 +59,7 @@ static void work(int worker)
 		else
 			diag_step(worker);
 	}
+	groups_close();
 }
 
 static void load(unsigned long seed)

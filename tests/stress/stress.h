@@ -71,6 +71,9 @@ void group_step(int worker);
 void session_step(int worker);
 void diag_step(int worker);
 
+/* In a safe order, which a process's exit does not promise */
+void groups_close(void);
+
 void chaos(void);
 
 #endif /* STRESS_H */
