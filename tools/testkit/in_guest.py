@@ -24,6 +24,8 @@ _DATA_VARIABLE = "$FWPMU_DATA"
 _DEBUG_SLOWDOWN = 4
 # Verdicts come when a guest ends. One that takes longer than this says how far it is.
 _QUIET_SECONDS = 120
+_LINES_BEFORE = 30
+_LINES_OF_REPORT = 300
 
 DEBUG_CELL = Cell(ARCHES["x86_64"], DEBUG)
 DEFAULT_CELL = Cell(ARCHES["x86_64"], "6.12")
@@ -126,6 +128,14 @@ def _logs_by_test(log: list[str]) -> dict[int, list[str]]:
     return logs
 
 
+def _excerpt(log: list[str], report: str | None, stopped: bool) -> list[str]:
+    """The part of a log that explains a failure. A stress run's has thousands of lines."""
+    if report:
+        at = log.index(report)
+        return log[max(at - _LINES_BEFORE, 0):at + _LINES_OF_REPORT]
+    return log[-(_LINES_OF_REPORT if stopped else _LINES_BEFORE):]
+
+
 def _verdict(test: Test, run: _Run, log: list[str], problem: str | None) -> tap.Verdict:
     output = run.output.rstrip() + "\n"
     verdict = (tap.single(run.status == 0, output) if test.kind == "bench"
@@ -138,7 +148,7 @@ def _verdict(test: Test, run: _Run, log: list[str], problem: str | None) -> tap.
     if run.stuck and not any(word.startswith("peer_") for word in test.header("lab")):
         verdict.failures.append(f"cannot unload {run.stuck}")
     if verdict.failures:
-        verdict.output += "kernel log:\n" + "\n".join(log if problem else log[-30:])
+        verdict.output += "kernel log:\n" + "\n".join(_excerpt(log, report, bool(problem)))
     return verdict
 
 
