@@ -211,7 +211,7 @@ static void test_hotplug(void)
 	cpu_set_online(0, false);
 	is_str(file_text(PMU_DIR "/" PMU "/cpumask"), "1", "another takes over when it goes");
 	set_level(0, 2);
-	if (sh("uname -r | grep -q '^6\\.1\\.'"))
+	if (!is_linux_6_1())
 		is(event_read(fd), 2, "... with its events");
 	else
 		is(event_read(fd), 1, "... but on 6.1 its events keep their last level");

@@ -33,7 +33,7 @@ struct group {
 	bool task, as_group, enabled;
 	unsigned int cpu_seq;	/* at the open */
 	unsigned int hotplug_seq; /* when it was last disabled */
-	uint64_t gaps;		/* then; or, for a task, at the open */
+	uint64_t gaps;		/* then; or, if it gets switched, at the open */
 	bool gap, source_reset, owner_left, reset_failed, migrated;
 	struct member members[MEMBERS];
 };
@@ -47,10 +47,16 @@ static uint64_t stat_of(const struct group *group, const char *name)
 	return pmu_stat(group->names->pmu, name);
 }
 
+/* Does perf stop and start it unasked?  6.1 does so whenever it enables a neighbour. */
+static bool gets_switched(const struct group *group)
+{
+	return group->task || (group->driver == CPUM_CF && on_linux_6_1);
+}
+
 static void add_to(const struct group *group, const struct member *member, uint64_t delta)
 {
-	if (group->task)
-		add_in_person(member->config, delta);
+	if (gets_switched(group))
+		add_in_person(member->config, group->cpu, delta);
 	else
 		sim_add(group->names->model, member->config, 0, group->cpu, delta);
 }
@@ -207,7 +213,7 @@ static enum tally excuse(struct group *group, const struct member *member, uint6
 		return SOURCE_RESET;
 	if (went_offline(group))
 		return WENT_OFFLINE;
-	if (group->gap || (group->task && stat_of(group, "gaps") != group->gaps))
+	if (group->gap || (gets_switched(group) && stat_of(group, "gaps") != group->gaps))
 		return GAP;
 	return WRONG;
 }
@@ -310,7 +316,7 @@ static void toggle(struct group *group)
 	/* If a migration enabled it, the start was then. */
 	if (stat_of(group, "gaps") != (was_migrated(group) ? group->gaps : gaps))
 		group->gap = true;
-	if (!group->task)
+	if (!gets_switched(group))
 		group->gaps = gaps;
 
 	group->enabled = !group->enabled;

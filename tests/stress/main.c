@@ -39,6 +39,7 @@ static const char *const tally_names[TALLIES] = {
 
 struct shared *shared;
 int cpus;
+bool on_linux_6_1;
 
 static unsigned long from_env(const char *name, unsigned long fallback)
 {
@@ -107,6 +108,7 @@ int main(void)
 	int i;
 
 	cpus = cpu_count();
+	on_linux_6_1 = is_linux_6_1();
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
 		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (shared == MAP_FAILED || cpus < 4 || cpus > MAX_CPUS)

@@ -28,14 +28,18 @@ static bool started;
 static uint64_t want;
 
 /* As a real counter does: never while that CPU switches tasks or events. */
-void add_in_person(uint64_t counter, uint64_t delta)
+void add_in_person(uint64_t counter, int cpu, uint64_t delta)
 {
-	cpu_set_t anywhere;
+	cpu_set_t allowed;
 
-	pin_to_cpu(STABLE_CPU);
-	sim_add("cpum_cf", counter, 0, STABLE_CPU, delta);
-	memset(&anywhere, 0xff, sizeof(anywhere));
-	sched_setaffinity(0, sizeof(anywhere), &anywhere);
+	CPU_ZERO(&allowed);
+	CPU_SET(cpu, &allowed);
+	/* One that is offline has no events left to miss anything. */
+	if (sched_setaffinity(0, sizeof(allowed), &allowed) && cpu == STABLE_CPU)
+		bail("cannot move to CPU %d: %m", cpu);
+	sim_add("cpum_cf", counter, 0, cpu, delta);
+	memset(&allowed, 0xff, sizeof(allowed));
+	sched_setaffinity(0, sizeof(allowed), &allowed);
 }
 
 /* False if this READ came without the set. */
@@ -199,7 +203,7 @@ void diag_step(int worker)
 	ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (ring == MAP_FAILED)
 		bail("mmap: %m");
-	add_in_person(FIRST_EXTENDED + DIAG_INDEX + worker, delta);
+	add_in_person(FIRST_EXTENDED + DIAG_INDEX + worker, STABLE_CPU, delta);
 	event_ioctl(fd, PERF_EVENT_IOC_DISABLE);
 
 	judge_samples(ring, DIAG_INDEX + worker, delta);

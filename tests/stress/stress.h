@@ -35,6 +35,7 @@ struct shared {
 
 extern struct shared *shared;
 extern int cpus;
+extern bool on_linux_6_1;
 
 static inline bool changed_since(const atomic_uint *seq, unsigned int then)
 {
@@ -63,8 +64,8 @@ static inline unsigned int pick(unsigned int below)
 
 #define wrong(...) do { tally(WRONG); diag(__VA_ARGS__); } while (0)
 
-/* Add to a cpum_cf counter of STABLE_CPU while running there. */
-void add_in_person(uint64_t counter, uint64_t delta);
+/* Add to a cpum_cf counter of a CPU while running there. */
+void add_in_person(uint64_t counter, int cpu, uint64_t delta);
 
 /* One operation of a worker */
 void group_step(int worker);

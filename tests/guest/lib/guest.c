@@ -122,6 +122,11 @@ int log_count(const char *text)
 	return count;
 }
 
+bool is_linux_6_1(void)
+{
+	return !strncmp(file_text("/proc/sys/kernel/osrelease"), "6.1.", 4);
+}
+
 int cpu_count(void)
 {
 	return sysconf(_SC_NPROCESSORS_CONF);

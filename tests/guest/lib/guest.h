@@ -44,6 +44,9 @@ TAP_PRINTF(2) int file_write(const char *path, const char *fmt, ...);
 void log_mark(void);
 int log_count(const char *text);
 
+/* There all software PMUs share one context, and perf goes another way. */
+bool is_linux_6_1(void);
+
 int cpu_count(void);
 void cpu_set_online(int cpu, bool online);
 void pin_to_cpu(int cpu);
