@@ -97,7 +97,20 @@ def test_graft() -> None:
           "the device tree is truncated or damaged")
 
 
+def test_built_in() -> None:
+    catalog = fdt.parse(tree("""
+        list {};
+        nest { type = <0x10>; offset = <0x3c0000>; size = <0x40000>; };
+        core { type = <4>; };
+        past { type = <0x10>; offset = <0x3c0008>; size = <0x40000>; };
+        elsewhere { type = <0x10>; base-addr = <1 0>; };"""))
+    check("the built-in driver gets no unit that it would oops on",
+          [name for name, node in catalog.children.items() if powernv.harms_built_in(node)],
+          ["core", "past", "elsewhere"])
+
+
 test_tap()
 test_channel()
 test_graft()
+test_built_in()
 done_testing()

@@ -41,11 +41,20 @@ def graft(machine: Node, catalog: Node) -> None:
             {"reg": cells(0, base, 0, _HOMER_SIZE), "ibm,chip-id": chip})
 
 
+def harms_built_in(node: Node) -> bool:
+    """Whether the built-in driver has to be kept from this node of a catalog."""
+    # skiboot has not seen the catalog, and so is not ready for core and trace calls.
+    if node.properties.get("type", _NEST_UNIT) != _NEST_UNIT:
+        return True
+    # The driver reads a window unchecked, and only those that graft() reserves are safe.
+    end = sum(int.from_bytes(node.properties.get(name, b"")) for name in ("offset", "size"))
+    return "base-addr" in node.properties or end > _HOMER_SIZE
+
+
 def _suit_built_in(catalog: Node) -> list[str]:
     """Cut a catalog down to what the built-in driver can run here; give QEMU's options."""
-    # skiboot has not seen the catalog, and so is not ready for core and trace calls.
     catalog.children = {name: node for name, node in catalog.children.items()
-                        if node.properties.get("type", _NEST_UNIT) == _NEST_UNIT}
+                        if not harms_built_in(node)}
     # OPAL refuses nest calls while the status in its own control block is 0.
     return [word for status in _OPAL_STATUS_WORDS
             for word in ("-device", f"loader,addr={status:#x},data=2,data-len=8,data-be=on")]
