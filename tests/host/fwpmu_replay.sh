@@ -50,8 +50,10 @@ first=$(tools/lab run --arch ppc64le --machine powernv --built-in-imc --imc-dtb 
 	--module imc_window --copy "$work/catalog" --copy "$work/strings" --copy "$work/first" \
 	--save "/tmp/out:$work/out" -- 'sh /data/first' 2>"$work/log")
 tap_verdict $? "one guest captures its profile" "$first $(cat "$work/log")"
-is "$(echo "$first" | awk '$1 == "fw_nest_mcs01_imc" { print ($2 > 0 && $4 == $2) }')" 1 \
+is "$(echo "$first" | awk '$1 == "fw_nest_mcs01_imc" && NF > 1 { print ($2 > 0 && $4 == $2) }')" 1 \
 	"selftest reads through the built-in driver too"
+is "$(echo "$first" | awk '$1 == "fw_nest_*" { print $8 }')" 0 \
+	"and lets it pause no engine under our events"
 for part in nest_mcs01_imc/events hv_24x7/event_descs cpum_cf/events; do
 	ok "it has $part" grep -q "^$part/" "$work/out/strings"
 done

@@ -146,8 +146,9 @@ static void attempt(struct trial *trial, double seconds)
 		group_close(&trial->inner[i]);
 		group_close(&trial->outer[i]);
 	}
-	group_close(&trial->peer);
 	group_close(&trial->batch);
+	/* Last, because the in-tree IMC driver then pauses the engine. */
+	group_close(&trial->peer);
 }
 
 void compare(const struct probe *probes, size_t count, int cpu, double seconds,

@@ -79,8 +79,12 @@ static void tick(struct work_struct *work)
 	unsigned int chip;
 
 	for (chip = 0; chip < CHIPS; chip++) {
-		serve(chip, &ram[chip][MAILBOX]);
+		/* In one mailbox, our driver would have waited for OPAL's command. */
+		bool ours = smp_load_acquire(&ram[chip][MAILBOX]);
+
 		serve(chip, &homer[chip][MAILBOX]);
+		if (ours)
+			serve(chip, &ram[chip][MAILBOX]);
 	}
 	schedule_delayed_work(to_delayed_work(work), 1);
 }
