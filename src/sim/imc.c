@@ -45,6 +45,9 @@ static struct imc_sim_machine *machine;
 static struct sim_imc_chips wanted;
 static struct sim_blob dtb = { .limit = SZ_4M, .lock = &imc_lock };
 
+/* CPUs have no chip id.  A driver gets the setting as it was when it attached. */
+static bool chipless_wanted, chipless;
+
 static u64 default_dtb[SIM_IMC_DEFAULT_ROOM / sizeof(u64)];
 static size_t default_dtb_size;
 
@@ -166,8 +169,10 @@ static int imc_sim_attach(void)
 
 	mutex_lock(&imc_lock);
 	err = dtb.busy ? -EBUSY : show_default();
-	if (!err)
+	if (!err) {
 		dtb.busy = true;
+		chipless = READ_ONCE(chipless_wanted);
+	}
 	mutex_unlock(&imc_lock);
 	return err;
 }
@@ -202,7 +207,7 @@ static struct sim_imc_chip *chip_of_cpu(unsigned int cpu)
 
 static int imc_sim_cpu_chip(unsigned int cpu)
 {
-	return chip_of_cpu(cpu)->id;
+	return chipless ? -1 : chip_of_cpu(cpu)->id;
 }
 
 static __be64 *imc_sim_map(u64 address, size_t size)
@@ -449,6 +454,7 @@ static int imc_sim_init(struct sim_model *model)
 
 	sim_blob_create_file("dtb", model->dir, &dtb);
 	debugfs_create_file("chips", 0600, model->dir, NULL, &chips_fops);
+	debugfs_create_bool("chipless", 0600, model->dir, &chipless_wanted);
 	debugfs_create_file("control", 0600, model->dir, NULL, &control_fops);
 	return 0;
 }

@@ -347,6 +347,15 @@ static void test_odd_units(void)
 	   "a CPU whose chip is not in the tree gets ENODEV");
 }
 
+static void test_chipless_cpus(void)
+{
+	must("rmmod fwpmu_imc; echo 1 >%s/imc/chipless; modprobe fwpmu_imc", SIM_DIR);
+	is_str(file_text(PMU_DIR "/nest_pb_imc/cpumask"), "", "CPUs of chip -1 are not in cpumask");
+	log_mark();
+	is(config_refusal("nest_pb_imc", 0x400, 0), ENODEV, "an event on one gets ENODEV");
+	is(log_count("the chip of CPU 0 is not in the device tree"), 1, "and the log says why");
+}
+
 int main(void)
 {
 	log_mark();
@@ -376,5 +385,6 @@ int main(void)
 	test_unload();
 	test_beside();
 	test_odd_units();
+	test_chipless_cpus();
 	return done_testing();
 }
