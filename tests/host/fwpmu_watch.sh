@@ -117,6 +117,22 @@ is "$(values memory_read -n 1)" "0=outage 8=31232" "nest units add up; a silent 
 is "$(values cycles -n 1)" "2048=1536" "PowerNV's cycles come from core_imc"
 
 new_machine
+pmu nest_mcs01_imc 11 hardware
+put "$PMUS/nest_mcs01_imc/cpumask" 0
+event nest_mcs01_imc PM_MCS01_128B_RD_DISP_PORT01 event=0xd0 256
+put "$SYSFS_PATH/devices/system/cpu/cpu0/topology/physical_package_id" 0
+ln -sf "$work/failures" "$PMUS/nest_mcs01_imc/fwpmu/failures"
+# nest_reads SCRIPT
+nest_reads() {
+	put "$work/failures" 0
+	rules "11 *: $1"
+	values memory_read -n 1
+}
+is "$(nest_reads '0 1000000! 2000000')" 0=15616 "another chip's failure during a read is no gap"
+is "$(nest_reads '0 1000000! EIO')" 0=outage "an engine that stops within the interval is one"
+is "$(nest_reads '0 1000000! 2000000!')" 0=outage "also if it posts once more as it stops"
+
+new_machine
 pmu_kvm_hv kvm-hv 8
 rules '8 0 *: 100 130' '8 1 *: 400' '8 *: 0'
 is "$(values pool_used -n 2)" "heap=100 pagetable=0 heap=100 pagetable=0" \

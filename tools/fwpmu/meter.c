@@ -119,20 +119,35 @@ static bool reopen(struct group *group)
 	return true;
 }
 
+/* Returns as group_read().  @failed: the PMU counted a failure meanwhile. */
+static int read_with_accounts(struct group *group, bool *failed)
+{
+	u64 failures = pmu_stat(group->pmu, "failures");
+	int err = group_read(group);
+
+	*failed = pmu_stat(group->pmu, "failures") != failures;
+	return err;
+}
+
 /* Returns true if the group no longer counts, as after its CPU went offline. */
 static bool observe(struct group *group, struct observation *seen)
 {
 	const struct pmu *pmu = group->pmu;
-	u64 failures = pmu_stat(pmu, "failures"), resets = pmu_stat(pmu, "resets");
 	u64 enabled = group->enabled_ns, running = group->running_ns;
-	int err = group_read(group);
+	u64 resets = pmu_stat(pmu, "resets");
+	bool failed;
+	int err = read_with_accounts(group, &failed);
+
+	/* It may have been another chip's failure.  A stopped engine fails every read. */
+	if (!err && failed && pmu->family == IMC)
+		err = read_with_accounts(group, &failed);
 
 	enabled = group->enabled_ns - enabled;
 	running = group->running_ns - running;
 	*seen = (struct observation){
 		.ours = pmu->ours,
 		.lost = err || !running || running < enabled * RUNNING_ENOUGH,
-		.failed = pmu_stat(pmu, "failures") != failures,
+		.failed = failed,
 		.reset = pmu_stat(pmu, "resets") != resets,
 		/* An engine that stops has posted part of the interval. */
 		.partial = pmu->family == IMC,

@@ -11,6 +11,7 @@
  * Without a line the open gives EIO.  The first read comes a millisecond after
  * the start, and each other a second after the last.
  *
+ * A value that ends in ! counts a failure in $MOCK/failures while it is read.
  * The word OFFLINE takes the event's CPU away, as perf does: the group falls
  * apart and its time stops.  $MOCK/cpumask then names the next CPU.
  */
@@ -114,6 +115,15 @@ long syscall(long number, ...)
 	return real(number, a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
+static void count_failure(void)
+{
+	FILE *file = mock_file("failures", "w");
+	static int failures;
+
+	fprintf(file, "%d\n", ++failures);
+	fclose(file);
+}
+
 /* Returns 0, EIO, or ENODEV for OFFLINE. */
 static int script_value(int fd, unsigned int step, uint64_t *value)
 {
@@ -122,7 +132,9 @@ static int script_value(int fd, unsigned int step, uint64_t *value)
 
 	for (unsigned int i = 0; i <= step && sscanf(rest, "%31s%n", word, &len) == 1; i++)
 		rest += len;
-	*value = strtoull(word, NULL, 0);
+	*value = strtoull(word, &rest, 0);
+	if (*rest == '!')
+		count_failure();
 	return !strcmp(word, "EIO") ? EIO : !strcmp(word, "OFFLINE") ? ENODEV : 0;
 }
 
