@@ -176,6 +176,7 @@ static void test_two_tasks(void)
 
 static void add_on_both_cpus(void)
 {
+	pin_to_cpu(0);
 	cf_add(64, 0, 3);
 	pin_to_cpu(1);
 	cf_add(64, 1, 40);
@@ -192,7 +193,10 @@ static void test_inherit(void)
 	attr.disabled = 0;
 	fd = event_open(&attr, 0, -1, -1);
 	cf_add(0, 0, 7);
+	/* On CPU 0 the parent, until it sleeps, would rightly count the child's 500. */
+	pin_to_cpu(1);
 	in_child(add_on_both_cpus);
+	pin_to_cpu(0);
 	is(event_read(fd), 43, "an inherited event follows a child across CPUs");
 	ok(cf_cpu(-1).pauses == pauses && event_read(wide) == 7,
 	   "scheduling one set never pauses another");
