@@ -7,12 +7,60 @@
 #define FWPMU_COMPAT_H
 
 #include <linux/perf_event.h>
+#include <linux/rbtree.h>
+#include <linux/sysfs.h>
+#include <linux/vmalloc.h>
 #include <fwpmu_probes.h>
 
 #ifdef HAVE_LINUX_UNALIGNED_H
 #include <linux/unaligned.h>
 #else
 #include <asm/unaligned.h>
+#endif
+
+#ifndef HAVE_SYSFS_EMIT
+#define sysfs_emit(buf, ...)		scnprintf(buf, PAGE_SIZE, __VA_ARGS__)
+#define sysfs_emit_at(buf, at, ...)	scnprintf((buf) + (at), PAGE_SIZE - (at), __VA_ARGS__)
+#endif
+
+#ifdef HAVE_VMALLOC_PROT
+#define __vmalloc(size, gfp)	__vmalloc(size, gfp, PAGE_KERNEL)
+#endif
+
+#ifndef HAVE_INT_POW
+static inline u64 int_pow(u64 base, unsigned int exponent)
+{
+	u64 power = 1;
+
+	while (exponent--)
+		power *= base;
+	return power;
+}
+#endif
+
+#ifndef HAVE_RB_FIND_ADD
+/* Returns the node that equals @node, or NULL after adding @node. */
+static inline struct rb_node *rb_find_add(struct rb_node *node, struct rb_root *root,
+					  int (*cmp)(struct rb_node *, const struct rb_node *))
+{
+	struct rb_node **place = &root->rb_node, *above = NULL;
+
+	while (*place) {
+		int order = cmp(node, *place);
+
+		above = *place;
+		if (!order)
+			return above;
+		place = order < 0 ? &above->rb_left : &above->rb_right;
+	}
+	rb_link_node(node, above, place);
+	rb_insert_color(node, root);
+	return NULL;
+}
+#endif
+
+#ifndef HAVE_TIMER_DELETE_SYNC
+#define timer_delete_sync	del_timer_sync
 #endif
 
 /* Qualifiers of a bin_attribute: in its read callback, and in a group's list */
@@ -64,7 +112,18 @@ static inline void fwpmu_sample_save_raw(struct perf_sample_data *data,
 	perf_sample_save_raw_data(data, raw);
 #else
 	data->raw = raw;
+#ifdef HAVE_SAMPLE_FLAGS
 	data->sample_flags |= PERF_SAMPLE_RAW;
+#endif
+#endif
+}
+
+static inline bool fwpmu_wants_sigtrap(const struct perf_event_attr *attr)
+{
+#ifdef HAVE_ATTR_SIGTRAP
+	return attr->sigtrap;
+#else
+	return false;
 #endif
 }
 
@@ -73,6 +132,13 @@ static inline void fwpmu_sample_save_raw(struct perf_sample_data *data,
 #elif defined(CONFIG_S390)
 #include <asm/ctl_reg.h>
 #define system_ctl_clear_bit	ctl_clear_bit
+#endif
+
+/* The TOD clock at boot.  As bytes, it follows an epoch index of one byte. */
+#ifdef HAVE_S390_TOD_CLOCK
+#define fwpmu_tod_clock_base()	(tod_clock_base.tod)
+#else
+#define fwpmu_tod_clock_base()	get_unaligned_be64(&tod_clock_base[1])
 #endif
 
 #endif /* FWPMU_COMPAT_H */
