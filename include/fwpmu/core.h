@@ -27,33 +27,56 @@ struct fwpmu_event {
 	struct fwpmu_pmu *pmu;
 	struct list_head node;
 
-	/* private: the rest is guarded by the lock of the batch */
+	/* private: the driver's answer */
+	int err;
+	u64 value;
+	u64 epoch;
+
+	/* Only the event's CPU touches these, with interrupts off. */
+	struct fwpmu_counter counter;
+	unsigned long asked;		/* jiffies at the last fetch */
+	unsigned long counted;		/* ... and at the last good one */
+	unsigned int read_no;		/* of its last read, in its batch */
+	u8 failures;			/* fetches in a row */
+	bool wanted;			/* between perf's add and del */
+	bool running;			/* between the real start and stop */
+	u8 step;			/* what the pending start or stop needs */
+	struct {
+		u64 fetched_ns;		/* local_clock() at its last fetch */
+		unsigned int rank;	/* events before it in that fetch */
+		bool unused;		/* the value waits for a read */
+		bool expected;		/* it is read after its predecessor */
+	} ahead;
+
+	/* Guarded by the lock of the batch */
 	struct fwpmu_batch *batch;	/* where it is linked, if anywhere */
 	struct list_head running_node;
 	struct list_head pending_node;
-	struct list_head txn_node;
-	struct fwpmu_counter counter;
-	u64 value;			/* the driver's answer */
-	u64 epoch;
-	int err;
-	u64 ahead_ns;			/* when that was read ahead, or 0 */
+
+	struct list_head open_node;	/* guarded by the PMU's events_lock */
 	struct fwpmu_event *stand_in;	/* of an inherited gauge; atomic */
-	u8 failures;			/* reads in a row */
-	bool wanted;			/* between perf's add and del */
-	bool running;			/* between the real start and stop */
 };
 
 /**
  * struct fwpmu_request - the events whose values are needed now
  * @events: list of &fwpmu_event.node, never empty; the driver leaves it as is
  * @count: its length
- * @ahead: it holds one event, and whatever room is left in that event's one
+ * @ahead: it holds one event, and whatever room is left in that event's
  *	firmware call should be filled from fwpmu_next_ahead()
+ * @reach: with @ahead, how many events the user gets through before their
+ *	values expire.  Up to that many are worth further calls
+ * @insist: this is a start or a stop, which no later read makes up for
+ * @attempt: 0 at first; counts up as the same callback asks again
+ * @budget: the driver's own, to bound its calls over all attempts; 0 at first
  */
 struct fwpmu_request {
 	struct list_head events;
 	unsigned int count;
 	bool ahead;
+	bool insist;
+	unsigned int reach;
+	unsigned int attempt;
+	unsigned int budget;
 };
 
 #define fwpmu_for_each_event(ev, request) \
@@ -84,7 +107,8 @@ enum fwpmu_flags {
  * @module: THIS_MODULE
  * @flags: see &enum fwpmu_flags
  * @event_size: size of the driver's state for one event, which begins with a
- *	&struct fwpmu_event and comes zeroed
+ *	&struct fwpmu_event and comes zeroed.  Like @check and @fetch it is
+ *	required, except with FWPMU_OWN_CALLBACKS
  * @way_out: what to tell a user whose kernel already has a PMU of this name
  * @ahead_ms: optional; points at the age limit of read-ahead, 0 for off
  * @check: judge the attributes, without side effects.  The core then refuses
@@ -92,8 +116,8 @@ enum fwpmu_flags {
  * @open: optional; set up an event that passed all checks.  May sleep, and
  *	runs beside @fetch and other opens.  event->cpu is still the user's
  * @close: optional; undo a successful @open.  May sleep
- * @domain: optional; number of the group of CPUs, such as a chip, that shares
- *	one owner with this CPU, or a negative number if the CPU has no counters.
+ * @domain: optional; number of the chip, or other set of CPUs, that shares one
+ *	owner with this CPU, or a negative number if the CPU has no counters.
  *	May sleep.  Without it the whole machine has one owner
  * @fetch: answer each event of the request with fwpmu_event_value() or
  *	fwpmu_event_error(); one left out has failed with EIO.  Runs with
@@ -101,8 +125,12 @@ enum fwpmu_flags {
  *	on several CPUs at once.  It never waits or repeats a call that failed:
  *	the core asks again within a bound, after a pause for EBUSY
  * @start: optional; the event really starts on this CPU.  Context as @fetch
- * @stop: optional; the event really stops, and has had its last @fetch
+ * @stop: optional; the event really stops, and gets no further @fetch
  * @commit: optional; follows the last @start, and the last @stop, of a batch
+ * @place: optional; name what the event counts for, such as "chip 1", for the
+ *	list of places that give no answer.  May sleep.  The default is its CPU
+ * @checkpoint: for FWPMU_OWN_CALLBACKS, see fwpmu_checkpoint_arm().  Runs on
+ *	the CPU that asked for it, with interrupts off
  */
 struct fwpmu_driver {
 	struct module *module;
@@ -119,6 +147,8 @@ struct fwpmu_driver {
 	void (*start)(struct fwpmu_event *ev);
 	void (*stop)(struct fwpmu_event *ev);
 	void (*commit)(struct fwpmu_pmu *pmu);
+	void (*place)(struct fwpmu_event *ev, char *text, size_t size);
+	void (*checkpoint)(struct fwpmu_pmu *pmu);
 };
 
 /**
@@ -142,6 +172,12 @@ static inline struct fwpmu_pmu *to_fwpmu_pmu(struct pmu *pmu)
 	return container_of(pmu, struct fwpmu_pmu, pmu);
 }
 
+static inline bool fwpmu_excludes_any(const struct perf_event_attr *attr)
+{
+	return attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
+	       attr->exclude_idle || attr->exclude_host || attr->exclude_guest;
+}
+
 /* Defines the module parameter that lets a driver run beside the in-tree one. */
 #define FWPMU_PREFIX_PARAM(name)						\
 	static char *name = "";							\
@@ -163,8 +199,9 @@ int fwpmu_pmu_files_error(struct fwpmu_pmu *pmu, int err);
 int fwpmu_pmu_register(struct fwpmu_pmu *pmu);
 void fwpmu_pmu_destroy(struct fwpmu_pmu *pmu);
 
-/* For a driver with FWPMU_OWN_CALLBACKS: call it from event_init. */
+/* For a driver with FWPMU_OWN_CALLBACKS */
 int fwpmu_event_admit(struct perf_event *event);
+void fwpmu_checkpoint_arm(struct fwpmu_pmu *pmu);
 
 /**
  * fwpmu_event_value() - answer an event of a request
@@ -183,7 +220,9 @@ static inline void fwpmu_event_value(struct fwpmu_event *ev, u64 value,
 /**
  * fwpmu_event_error() - say that an event of a request has no value
  * @ev: the event
- * @err: -EBUSY if firmware asks for a pause, else another negative errno
+ * @err: -EBUSY if firmware asks for a pause; -ENODATA if the source is known
+ *	to be gone, which is not retried and counts as a failure without a line
+ *	in the log; else another negative errno
  */
 static inline void fwpmu_event_error(struct fwpmu_event *ev, int err)
 {
@@ -192,6 +231,7 @@ static inline void fwpmu_event_error(struct fwpmu_event *ev, int err)
 
 /* Read-ahead, from within &fwpmu_driver.fetch */
 struct fwpmu_event *fwpmu_next_ahead(struct fwpmu_event *ev);
+void fwpmu_ahead_restart(struct fwpmu_event *ev);
 void fwpmu_event_ahead(struct fwpmu_event *ev, u64 value, u64 epoch);
 
 /* Accounting, from any context */
@@ -200,6 +240,7 @@ void fwpmu_account_call(struct fwpmu_pmu *pmu, const char *call, long status,
 __printf(3, 4)
 void fwpmu_account_failure(struct fwpmu_pmu *pmu, int err, const char *fmt, ...);
 void fwpmu_account_reset(struct fwpmu_pmu *pmu);
+void fwpmu_account_lost(struct fwpmu_pmu *pmu, unsigned int lost_ms);
 void fwpmu_account_gap(struct fwpmu_pmu *pmu);
 void fwpmu_account_read(struct fwpmu_pmu *pmu);
 

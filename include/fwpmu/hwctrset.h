@@ -9,9 +9,14 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#ifdef __s390__
+/* s390's own header is there from Linux 5.13.  sparse cannot ask. */
+#if defined(__s390__) && !defined(__CHECKER__)
+#if __has_include("asm/hwctrset.h")
 #include <asm/hwctrset.h>
-#else
+#endif
+#endif
+
+#ifndef S390_HWCTR_DEVICE
 
 #define S390_HWCTR_DEVICE		"hwctr"
 #define S390_HWCTR_START_VERSION	1
@@ -47,7 +52,7 @@ struct s390_ctrset_read {
 #define S390_HWCTR_STOP		_IO(S390_HWCTR_MAGIC, 2)
 #define S390_HWCTR_READ		_IOWR(S390_HWCTR_MAGIC, 3, struct s390_ctrset_read)
 
-#endif /* __s390__ */
+#endif
 
 /* The counter sets, which s390's own header leaves without names */
 #define HWCTR_EXTENDED		0x01

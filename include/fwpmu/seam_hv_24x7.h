@@ -17,7 +17,7 @@
  * @system_parameter: RTAS ibm,get-system-parameter; may sleep
  * @processor: the upper half of the processor version register
  * @threads: threads of a core
- * @moves: a number that changes when the partition has migrated, if late
+ * @moves: counts the partition's migrations, though perhaps late
  *
  * Buffers lie in the linear map, and calls return firmware's status.  All but
  * @system_parameter are used with interrupts on or off, on several CPUs at once.

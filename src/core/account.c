@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * perf has no way to tell a user that a read failed.  So each PMU keeps
- * accounts, in its fwpmu/ directory, and logs failures at a limited rate.
+ * accounts, in its fwpmu/ directory.
  */
 #include <linux/device.h>
+#include <linux/slab.h>
 #include <linux/timekeeping.h>
 
 #include "internal.h"
 
 #define CREATE_TRACE_POINTS
 #include "trace.h"
+
+/* Of the list in unanswered_at */
+#define MOST_PLACES	32
+#define PLACE_SIZE	32
 
 /**
  * fwpmu_account_call() - count and trace one firmware call
@@ -30,7 +35,7 @@ EXPORT_SYMBOL_GPL(fwpmu_account_call);
  * fwpmu_account_reset() - count an interval that was lost to a source reset
  * @pmu: the PMU
  *
- * The core does this itself for the events that it keeps.
+ * fwpmu_account_lost() does this and also has it logged.
  */
 void fwpmu_account_reset(struct fwpmu_pmu *pmu)
 {
@@ -61,83 +66,6 @@ void fwpmu_account_read(struct fwpmu_pmu *pmu)
 	this_cpu_write(to_instance(pmu)->stats->last_read, ktime_get_real_seconds());
 }
 EXPORT_SYMBOL_GPL(fwpmu_account_read);
-
-static void log_failure(struct irq_work *work)
-{
-	struct fwpmu_instance *inst = container_of(work, struct fwpmu_instance, log.work);
-	struct fwpmu_log *log = &inst->log;
-	unsigned long flags;
-
-	if (__ratelimit(&log->failures))
-		pr_warn("%s: %s\n", inst->pub.name, log->message);
-
-	raw_spin_lock_irqsave(&log->lock, flags);
-	memcpy(log->last, log->message, sizeof(log->last));
-	raw_spin_unlock_irqrestore(&log->lock, flags);
-
-	clear_bit_unlock(0, &log->full);
-}
-
-/**
- * fwpmu_account_failure() - count a failure and have it logged
- * @pmu: the PMU
- * @err: a negative errno
- * @fmt: the cause, as one line without its newline
- * @...: arguments for @fmt
- *
- * The line is printed once interrupts are on again, since printk can deadlock
- * under the scheduler's locks.  Further failures until then are only counted.
- */
-void fwpmu_account_failure(struct fwpmu_pmu *pmu, int err, const char *fmt, ...)
-{
-	struct fwpmu_log *log = &to_instance(pmu)->log;
-	va_list args;
-	int len;
-
-	fwpmu_stat_add(pmu, failures, 1);
-	if (test_and_set_bit_lock(0, &log->full))
-		return;
-
-	va_start(args, fmt);
-	len = vscnprintf(log->message, sizeof(log->message), fmt, args);
-	va_end(args);
-	scnprintf(log->message + len, sizeof(log->message) - len, " (%pe)", ERR_PTR(err));
-	irq_work_queue(&log->work);
-}
-EXPORT_SYMBOL_GPL(fwpmu_account_failure);
-
-/**
- * fwpmu_refuse() - say why an event cannot be opened
- * @pmu: the PMU
- * @err: the errno for perf_event_open(), which alone says little
- * @fmt: the cause, as one line without its newline
- * @...: arguments for @fmt
- *
- * Context: Process context.
- * Return: @err.
- */
-int fwpmu_refuse(struct fwpmu_pmu *pmu, int err, const char *fmt, ...)
-{
-	va_list args;
-	struct va_format vaf = { .fmt = fmt, .va = &args };
-
-	if (!__ratelimit(&to_instance(pmu)->log.refusals))
-		return err;
-
-	va_start(args, fmt);
-	pr_info("%s: %pV\n", pmu->name, &vaf);
-	va_end(args);
-	return err;
-}
-EXPORT_SYMBOL_GPL(fwpmu_refuse);
-
-void fwpmu_log_init(struct fwpmu_log *log)
-{
-	init_irq_work(&log->work, log_failure);
-	raw_spin_lock_init(&log->lock);
-	ratelimit_default_init(&log->failures);
-	ratelimit_default_init(&log->refusals);
-}
 
 #define SUM_ATTR(field)								\
 static ssize_t field##_show(struct device *dev, struct device_attribute *attr,	\
@@ -187,6 +115,66 @@ static ssize_t last_error_show(struct device *dev, struct device_attribute *attr
 }
 static DEVICE_ATTR_RO(last_error);
 
+static bool is_unanswered(const struct fwpmu_event *ev)
+{
+	return READ_ONCE(ev->running) && READ_ONCE(ev->failures);
+}
+
+static ssize_t unanswered_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct fwpmu_instance *inst = dev_to_instance(dev);
+	struct fwpmu_event *ev;
+	unsigned int count = 0;
+
+	mutex_lock(&inst->events_lock);
+	list_for_each_entry(ev, &inst->events, open_node)
+		count += is_unanswered(ev);
+	mutex_unlock(&inst->events_lock);
+	return sysfs_emit(buf, "%u\n", count);
+}
+static DEVICE_ATTR_RO(unanswered);
+
+/* Name the event's place in @places[@count].  True unless it is there already. */
+static bool is_new_place(struct fwpmu_event *ev, char (*places)[PLACE_SIZE], unsigned int count)
+{
+	unsigned int i;
+
+	if (ev->pmu->driver->place)
+		ev->pmu->driver->place(ev, places[count], PLACE_SIZE);
+	else
+		snprintf(places[count], PLACE_SIZE, "CPU %d", READ_ONCE(ev->event->oncpu));
+
+	for (i = 0; i < count; i++)
+		if (!strcmp(places[i], places[count]))
+			return false;
+	return true;
+}
+
+static ssize_t unanswered_at_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	char (*places)[PLACE_SIZE] = kcalloc(MOST_PLACES + 1, PLACE_SIZE, GFP_KERNEL);
+	struct fwpmu_instance *inst = dev_to_instance(dev);
+	unsigned int count = 0, i;
+	struct fwpmu_event *ev;
+	int len = 0;
+
+	if (!places)
+		return -ENOMEM;
+
+	mutex_lock(&inst->events_lock);
+	list_for_each_entry(ev, &inst->events, open_node)
+		if (is_unanswered(ev) && is_new_place(ev, places, count) && ++count > MOST_PLACES)
+			break;
+	mutex_unlock(&inst->events_lock);
+
+	for (i = 0; i < count; i++)
+		len += sysfs_emit_at(buf, len, "%s%s", i ? ", " : "",
+				     i < MOST_PLACES ? places[i] : "...");
+	kfree(places);
+	return len + sysfs_emit_at(buf, len, "\n");
+}
+static DEVICE_ATTR_RO(unanswered_at);
+
 static ssize_t driver_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	return sysfs_emit(buf, "%s\n", module_name(dev_to_instance(dev)->pub.driver->module));
@@ -209,6 +197,8 @@ static struct attribute *account_attrs[] = {
 	&dev_attr_busy_wait_us.attr,
 	&dev_attr_last_error.attr,
 	&dev_attr_last_read.attr,
+	&dev_attr_unanswered.attr,
+	&dev_attr_unanswered_at.attr,
 	NULL
 };
 

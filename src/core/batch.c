@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The callbacks of struct pmu, which gather events into batches.
+ * Starting and stopping events, a batch at a time.
  *
  * Whenever one event is enabled, perf takes all others off the PMU and puts
  * them back.  So add and del only take note, and the pmu_enable that closes
@@ -10,39 +10,17 @@
 
 #include "internal.h"
 
-/*
- * After a single failed read() perf stat never shows a group again, so only
- * a fault that lasts for this many reads is reported.
- */
-#define LASTING_FAILURES	3
-
-static struct fwpmu_batch *this_batch(struct pmu *pmu)
-{
-	return this_cpu_ptr(to_instance(to_fwpmu_pmu(pmu))->batches);
-}
-
-/* perf calls us with interrupts off. */
-static void batch_lock(struct fwpmu_batch *batch)
-	__acquires(&batch->lock)
-{
-	WRITE_ONCE(batch->busy, true);
-	barrier();
-	raw_spin_lock(&batch->lock);
-}
-
-static void batch_unlock(struct fwpmu_batch *batch)
-	__releases(&batch->lock)
-{
-	raw_spin_unlock(&batch->lock);
-	barrier();
-	WRITE_ONCE(batch->busy, false);
-}
+/* When an event that starts or stops gets its value */
+enum step {
+	FETCH_NOW,
+	FETCH_LATE,
+	FETCH_NEVER,	/* it keeps its baseline */
+};
 
 static void leave_batch(struct fwpmu_event *ev)
 {
 	list_del_init(&ev->running_node);
 	list_del_init(&ev->pending_node);
-	list_del_init(&ev->txn_node);
 	ev->running = false;
 	/* Pairs with fwpmu_batch_unlink(), whose caller may free the event. */
 	smp_store_release(&ev->batch, NULL);
@@ -67,16 +45,38 @@ void fwpmu_batch_unlink(struct fwpmu_event *ev)
 	raw_spin_unlock_irqrestore(&batch->lock, flags);
 }
 
+/*
+ * Where software PMUs share a context, each event has a bracket of its own.
+ * But perf always starts a group whole, and stops it whole when its context
+ * leaves the CPU, so the last member's bracket can serve for all.  If another
+ * PMU's member fails to start, ours get a del, which ends the wait too.
+ */
+static bool sibling_follows(struct perf_event *event, bool starting)
+{
+	enum perf_event_state next = starting ? PERF_EVENT_STATE_INACTIVE : PERF_EVENT_STATE_ACTIVE;
+	struct perf_event *sibling = event;
+
+	if (!FWPMU_SHARED_SW_CONTEXT || (!starting && event->ctx->is_active))
+		return false;
+	list_for_each_entry_continue(sibling, &event->group_leader->sibling_list, sibling_list)
+		if (sibling->pmu == event->pmu && sibling->state == next)
+			return true;
+	return false;
+}
+
 static void take_note(struct perf_event *event, bool wanted)
 {
-	struct fwpmu_batch *batch = this_batch(event->pmu);
+	struct fwpmu_batch *batch = fwpmu_this_batch(event->pmu);
 	struct fwpmu_event *ev = event->pmu_private;
+	/* Pairs with leave_batch(), which may have run on another CPU just now. */
+	struct fwpmu_batch *old = smp_load_acquire(&ev->batch);
 
-	if (unlikely(ev->batch != batch))
+	if (unlikely(old && old != batch))
 		fwpmu_batch_unlink(ev);
 
-	batch_lock(batch);
+	fwpmu_batch_lock(batch);
 	ev->batch = batch;
+	batch->held = sibling_follows(event, wanted);
 	ev->wanted = wanted;
 	if (wanted != ev->running)
 		list_move_tail(&ev->pending_node, &batch->pending);
@@ -84,7 +84,7 @@ static void take_note(struct perf_event *event, bool wanted)
 		list_del_init(&ev->pending_node);
 	else
 		leave_batch(ev);
-	batch_unlock(batch);
+	fwpmu_batch_unlock(batch);
 }
 
 /* Never fails: perf can leave the PMU disabled for good after a failed add. */
@@ -104,160 +104,169 @@ static void fwpmu_start_stop(struct perf_event *event, int flags)
 {
 }
 
-static void fwpmu_nothing_to_do(struct pmu *pmu)
+static void fwpmu_disable(struct pmu *pmu)
 {
 }
 
-/* Tell the driver of the events that start, or of those that stop. */
-static void switch_events(struct fwpmu_pmu *pmu, struct fwpmu_batch *batch, bool on)
+static bool follows_tasks(const struct perf_event *event)
 {
-	void (*hook)(struct fwpmu_event *ev) = on ? pmu->driver->start : pmu->driver->stop;
-	struct fwpmu_event *ev;
-	bool any = false;
-
-	list_for_each_entry(ev, &batch->pending, pending_node) {
-		if (ev->wanted != on)
-			continue;
-		if (hook)
-			hook(ev);
-		any = true;
-	}
-	if (any && pmu->driver->commit)
-		pmu->driver->commit(pmu);
+#ifdef CONFIG_CGROUP_PERF
+	if (event->cgrp)
+		return true;
+#endif
+	return event->hw.target;
 }
 
-/* A gauge, or a counter that migrates, starts from what it has. */
-static bool needs_value(const struct fwpmu_event *ev)
+/*
+ * perf stops the members of a group one by one as they are closed, and tells
+ * a driver nothing of why.  But a closing event has lost its owner.  So has
+ * one whose opener has exited, which then stops for other reasons too: it is
+ * disabled, under its own or its leader's child_mutex; its task or cgroup
+ * leaves the CPU; the CPU goes down; or its leader has taken its last sample.
+ */
+static bool is_closing(struct perf_event *event, unsigned int cpu)
 {
-	return !ev->wanted || !ev->counter.valid;
+	struct perf_event *leader = event->group_leader;
+
+	return !READ_ONCE(event->owner) && !follows_tasks(event) && cpu_active(cpu) &&
+	       !is_sampling_event(leader) && !mutex_is_locked(&event->child_mutex) &&
+	       !mutex_is_locked(&leader->child_mutex);
 }
 
-static void finish_switch(struct fwpmu_event *ev, struct fwpmu_batch *batch)
+static enum step choose_step(struct fwpmu_batch *batch, struct fwpmu_event *ev)
 {
-	/* A user's disable in the meantime comes from another task, or by IPI. */
-	bool migrating = in_task() && READ_ONCE(batch->mover) == current;
+	/* A user's disable during a migration comes from another task, or by IPI. */
+	bool migrating = READ_ONCE(batch->mover) == current && in_task();
+
+	if (ev->wanted ? ev->counter.valid : migrating || is_closing(ev->event, batch->cpu))
+		return FETCH_NEVER;
+
+	/*
+	 * This may be a context switch, under the run queue's lock.  A level can
+	 * wait until that is over, unless the driver switches its source off, or
+	 * an irq_work waits for the next tick, as on RHEL 8 for s390.
+	 */
+	if (fwpmu_is(ev->pmu, FWPMU_GAUGE) && follows_tasks(ev->event) && in_task() &&
+	    !ev->pmu->driver->stop && arch_irq_work_has_interrupt())
+		return FETCH_LATE;
+	return FETCH_NOW;
+}
+
+static void finish_start(struct fwpmu_batch *batch, struct fwpmu_event *ev)
+{
+	ev->running = true;
+	ev->read_no = batch->reads - U16_MAX;
+	ev->ahead.expected = true;
+	if (fwpmu_read_as_group(ev))
+		list_add(&ev->running_node, &batch->running);
+	else
+		list_add_tail(&ev->running_node, &batch->running);
+}
+
+static void finish_step(struct fwpmu_batch *batch, struct fwpmu_event *ev)
+{
 	bool gauge = fwpmu_is(ev->pmu, FWPMU_GAUGE);
 
-	if (needs_value(ev)) {
-		fwpmu_event_apply(ev);
-		/* A gauge needs no start, and a migration is no stop. */
-		if (ev->err && !(ev->wanted ? gauge : migrating))
+	if (ev->step == FETCH_NOW) {
+		/* A gauge needs no baseline, and keeps its level while it is off. */
+		if (ev->err && !(gauge && ev->wanted))
 			fwpmu_account_gap(ev->pmu);
+		if (!gauge && !ev->wanted)
+			ev->counter.valid = false;
+	} else if (ev->step == FETCH_LATE) {
+		ev->err = -EAGAIN;
+		fwpmu_gauge_apply(ev);
 	}
+	ev->ahead.unused = false;
 	perf_event_update_userpage(ev->event);
 
 	if (ev->wanted) {
-		ev->running = true;
-		list_del_init(&ev->pending_node);
-		list_add_tail(&ev->running_node, &batch->running);
+		finish_start(batch, ev);
 	} else {
-		if (!gauge && !migrating)
-			ev->counter.valid = false;
+		ev->running = false;
+		list_del_init(&ev->running_node);
+	}
+
+	if (ev->step == FETCH_LATE) {
+		list_move_tail(&ev->pending_node, &batch->late);
+		irq_work_queue(&batch->late_work);
+	} else if (ev->wanted) {
+		list_del_init(&ev->pending_node);
+	} else {
 		leave_batch(ev);
 	}
 }
 
-static void fwpmu_enable(struct pmu *perf_pmu)
+static void fwpmu_enable(struct pmu *pmu)
 {
-	struct fwpmu_pmu *pmu = to_fwpmu_pmu(perf_pmu);
-	struct fwpmu_batch *batch = this_batch(perf_pmu);
+	const struct fwpmu_driver *driver = to_fwpmu_pmu(pmu)->driver;
+	struct fwpmu_batch *batch = fwpmu_this_batch(pmu);
+	bool starts = false, stops = false;
 	struct fwpmu_request request;
 	struct fwpmu_event *ev, *next;
 
-	if (list_empty(&batch->pending))
+	if (list_empty(&batch->pending) || batch->held)
 		return;
 
-	batch_lock(batch);
+	fwpmu_batch_lock(batch);
 	fwpmu_request_init(&request);
-	list_for_each_entry(ev, &batch->pending, pending_node)
-		if (needs_value(ev))
+	request.insist = true;
+
+	/* A counter can be read only while it is on: starts, the fetch, then stops. */
+	list_for_each_entry(ev, &batch->pending, pending_node) {
+		ev->step = choose_step(batch, ev);
+		if (ev->step == FETCH_NOW)
 			fwpmu_request_add(&request, ev);
-
-	/* A counter can be read only while it is on. */
-	switch_events(pmu, batch, true);
-	fwpmu_fetch(pmu, &request, true);
-	switch_events(pmu, batch, false);
-
-	list_for_each_entry_safe(ev, next, &batch->pending, pending_node)
-		finish_switch(ev, batch);
-	batch_unlock(batch);
-}
-
-static void read_locked(struct fwpmu_event *ev, struct fwpmu_batch *batch)
-{
-	struct fwpmu_request request;
-
-	/* Between add and pmu_enable there is nothing to read yet. */
-	if (ev->batch != batch || !ev->running)
-		return;
-
-	if (batch->reading) {
-		list_move_tail(&ev->txn_node, &batch->txn);
-		return;
+		if (ev->wanted && driver->start)
+			driver->start(ev);
+		starts |= ev->wanted;
 	}
+	if (starts && driver->commit)
+		driver->commit(batch->pmu);
 
-	fwpmu_request_init(&request);
-	if (!fwpmu_ahead_hit(ev, &request)) {
-		fwpmu_request_add(&request, ev);
-		fwpmu_fetch(ev->pmu, &request, false);
+	fwpmu_fetch(batch, &request);
+
+	list_for_each_entry_safe(ev, next, &batch->pending, pending_node) {
+		if (!ev->wanted && driver->stop)
+			driver->stop(ev);
+		stops |= !ev->wanted;
+		finish_step(batch, ev);
 	}
-	fwpmu_event_apply(ev);
+	if (stops && driver->commit)
+		driver->commit(batch->pmu);
+
+	if (starts && !timer_pending(&batch->checkpoint))
+		fwpmu_checkpoint_ensure(batch);
+	fwpmu_batch_unlock(batch);
 }
 
-/*
- * BPF programs and sampling leaders read from anywhere, even from within our
- * own work on this CPU.  They then get the last count.
- */
-static void fwpmu_read(struct perf_event *event)
+static void fetch_late(struct irq_work *work)
 {
-	struct fwpmu_batch *batch = this_batch(event->pmu);
-	struct fwpmu_event *ev = event->pmu_private;
-
-	if (READ_ONCE(batch->busy))
-		return;
-
-	if (!in_nmi()) {
-		batch_lock(batch);
-		read_locked(ev, batch);
-		batch_unlock(batch);
-	} else if (fwpmu_is(ev->pmu, FWPMU_NMI_SAFE) && !batch->reading &&
-		   raw_spin_trylock(&batch->lock)) {
-		WRITE_ONCE(batch->busy, true);
-		read_locked(ev, batch);
-		batch_unlock(batch);
-	}
-}
-
-static void fwpmu_start_txn(struct pmu *pmu, unsigned int flags)
-{
-	this_batch(pmu)->reading = flags & PERF_PMU_TXN_READ;
-}
-
-static int fwpmu_commit_txn(struct pmu *pmu)
-{
-	struct fwpmu_batch *batch = this_batch(pmu);
+	struct fwpmu_batch *batch = container_of(work, struct fwpmu_batch, late_work);
 	struct fwpmu_request request;
 	struct fwpmu_event *ev, *next;
-	int err = 0;
+	unsigned long flags;
 
-	if (!batch->reading)
-		return 0;
-
-	batch_lock(batch);
+	/* On a real-time kernel this is a thread. */
+	local_irq_save(flags);
+	fwpmu_batch_lock(batch);
 	fwpmu_request_init(&request);
-	list_for_each_entry(ev, &batch->txn, txn_node)
+	request.insist = true;
+	list_for_each_entry(ev, &batch->late, pending_node)
 		fwpmu_request_add(&request, ev);
-	fwpmu_fetch(to_fwpmu_pmu(pmu), &request, false);
+	fwpmu_fetch(batch, &request);
 
-	list_for_each_entry_safe(ev, next, &batch->txn, txn_node) {
-		list_del_init(&ev->txn_node);
-		fwpmu_event_apply(ev);
-		if (ev->failures >= LASTING_FAILURES)
-			err = -EIO;
+	list_for_each_entry_safe(ev, next, &batch->late, pending_node) {
+		list_del_init(&ev->pending_node);
+		perf_event_update_userpage(ev->event);
+		if (ev->running)
+			continue;
+		if (ev->err)
+			fwpmu_account_gap(batch->pmu);
+		leave_batch(ev);
 	}
-	batch->reading = false;
-	batch_unlock(batch);
-	return err;
+	fwpmu_batch_unlock(batch);
+	local_irq_restore(flags);
 }
 
 void fwpmu_batch_setup(struct fwpmu_instance *inst)
@@ -268,22 +277,31 @@ void fwpmu_batch_setup(struct fwpmu_instance *inst)
 	for_each_possible_cpu(cpu) {
 		struct fwpmu_batch *batch = per_cpu_ptr(inst->batches, cpu);
 
+		batch->pmu = &inst->pub;
+		batch->cpu = cpu;
 		raw_spin_lock_init(&batch->lock);
 		INIT_LIST_HEAD(&batch->running);
 		INIT_LIST_HEAD(&batch->pending);
-		INIT_LIST_HEAD(&batch->txn);
+		INIT_LIST_HEAD(&batch->late);
+		init_irq_work(&batch->late_work, fetch_late);
+		fwpmu_ahead_init(batch);
 	}
+	if (fwpmu_is(&inst->pub, FWPMU_OWN_CALLBACKS))
+		return;
 
-	pmu->event_init = fwpmu_event_init;
 	pmu->add = fwpmu_add;
 	pmu->del = fwpmu_del;
 	pmu->start = fwpmu_start_stop;
 	pmu->stop = fwpmu_start_stop;
-	pmu->read = fwpmu_read;
-	pmu->pmu_disable = fwpmu_nothing_to_do;
+	pmu->pmu_disable = fwpmu_disable;
 	pmu->pmu_enable = fwpmu_enable;
-	pmu->start_txn = fwpmu_start_txn;
-	pmu->commit_txn = fwpmu_commit_txn;
-	/* Only an ADD transaction is ever cancelled, and del has undone it. */
-	pmu->cancel_txn = fwpmu_nothing_to_do;
+}
+
+/* No event is open. */
+void fwpmu_batch_teardown(struct fwpmu_instance *inst)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		irq_work_sync(&per_cpu_ptr(inst->batches, cpu)->late_work);
 }

@@ -49,12 +49,6 @@ int fwpmu_event_admit(struct perf_event *event)
 }
 EXPORT_SYMBOL_GPL(fwpmu_event_admit);
 
-static bool excludes_any(const struct perf_event_attr *attr)
-{
-	return attr->exclude_user || attr->exclude_kernel || attr->exclude_hv ||
-	       attr->exclude_idle || attr->exclude_host || attr->exclude_guest;
-}
-
 /*
  * perf makes most of these checks too, but only after event_init.  By then a
  * user without privilege would have caused firmware calls.
@@ -75,7 +69,7 @@ static int check_event(struct fwpmu_pmu *pmu, struct perf_event *event)
 		return fwpmu_refuse(pmu, -EOPNOTSUPP, "these counters cannot sample");
 
 	/* Not worth a line: perf tries exclude_guest on every event. */
-	if (!cpu_local && excludes_any(&event->attr))
+	if (!cpu_local && fwpmu_excludes_any(&event->attr))
 		return -EINVAL;
 
 	if (!fwpmu_is(pmu, FWPMU_TASKS) && (event->hw.target || event->cpu < 0))
@@ -87,12 +81,16 @@ static int check_event(struct fwpmu_pmu *pmu, struct perf_event *event)
 static void fwpmu_event_destroy(struct perf_event *event)
 {
 	struct fwpmu_event *ev = event->pmu_private;
-	struct fwpmu_pmu *pmu = ev->pmu;
+	struct fwpmu_instance *inst = to_instance(ev->pmu);
+
+	mutex_lock(&inst->events_lock);
+	list_del(&ev->open_node);
+	inst->nr_events--;
+	mutex_unlock(&inst->events_lock);
 
 	fwpmu_batch_unlink(ev);
-	if (pmu->driver->close)
-		pmu->driver->close(ev);
-	atomic_dec(&to_instance(pmu)->events);
+	if (ev->pmu->driver->close)
+		ev->pmu->driver->close(ev);
 	kfree(ev);
 }
 
@@ -115,6 +113,7 @@ static int redirect(struct fwpmu_pmu *pmu, struct perf_event *event)
 int fwpmu_event_init(struct perf_event *event)
 {
 	struct fwpmu_pmu *pmu = to_fwpmu_pmu(event->pmu);
+	struct fwpmu_instance *inst = to_instance(pmu);
 	struct fwpmu_event *ev;
 	int err;
 
@@ -130,7 +129,6 @@ int fwpmu_event_init(struct perf_event *event)
 	ev->pmu = pmu;
 	INIT_LIST_HEAD(&ev->running_node);
 	INIT_LIST_HEAD(&ev->pending_node);
-	INIT_LIST_HEAD(&ev->txn_node);
 
 	if (fwpmu_is(pmu, FWPMU_GAUGE))
 		err = fwpmu_gauge_init(ev);
@@ -142,7 +140,10 @@ int fwpmu_event_init(struct perf_event *event)
 	}
 
 	event->pmu_private = ev;
-	atomic_inc(&to_instance(pmu)->events);
+	mutex_lock(&inst->events_lock);
+	list_add_tail(&ev->open_node, &inst->events);
+	inst->nr_events++;
+	mutex_unlock(&inst->events_lock);
 
 	/* Last, so that the owner has little time to go offline. */
 	err = redirect(pmu, event);

@@ -3,7 +3,8 @@
 #include <linux/delay.h>
 #include <linux/errno.h>
 #include <linux/export.h>
-#include <linux/math.h>
+#include <linux/kernel.h>
+#include <fwpmu/compat.h>
 #include <fwpmu/hcall.h>
 
 #define HCALL_WAIT_LIMIT_MS	250

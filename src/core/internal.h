@@ -4,28 +4,45 @@
 
 #include <linux/cpumask.h>
 #include <linux/irq_work.h>
+#include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/ratelimit.h>
 #include <linux/spinlock.h>
+#include <linux/timer.h>
+#include <linux/workqueue.h>
 #include <fwpmu/core.h>
 
 #define FWPMU_MAX_GROUPS	10
 #define FWPMU_MESSAGE_SIZE	160
 
-/* The events of one PMU on one CPU. */
+/* The events of one PMU on one CPU.  What the lock does not guard is that CPU's alone. */
 struct fwpmu_batch {
-	/*
-	 * Guards the lists and the private part of the events on them.  Other
-	 * CPUs take it only to unlink an event.
-	 */
+	/* Guards the lists and arming the timer.  Other CPUs take it rarely. */
 	raw_spinlock_t lock;
-	struct list_head running;	/* in the order they started */
+	struct list_head running;	/* groups, then the rest in the order they started */
 	struct list_head pending;	/* to start or stop at pmu_enable */
-	struct list_head txn;		/* to read at commit_txn */
-	u64 fetch_ns;			/* when the read-ahead under way began */
-	struct task_struct *mover;	/* hotplug thread that migrates its events */
+	struct list_head late;		/* gauges that wait for @late_work */
+	struct timer_list checkpoint;
+
+	struct fwpmu_pmu *pmu;
+	unsigned int cpu;
 	bool busy;			/* this CPU is within our code */
 	bool reading;			/* ... within a READ transaction */
+	bool held;			/* another add or del is sure to follow */
+	struct fwpmu_request group;	/* to read at commit_txn */
+	unsigned int reads;		/* so far */
+	unsigned long stamped;		/* jiffies when last_read was last set */
+	struct irq_work late_work;
+	struct task_struct *mover;	/* hotplug thread that migrates its events */
+
+	struct {			/* the read-ahead under way */
+		u64 began_ns;
+		u64 limit_ns;
+		u64 overtaken_ns;	/* the fetch that expired under the reader, or 0 */
+		unsigned int taken;	/* events that it has answered */
+		unsigned int dare;	/* unexpected ones that it may still take */
+		unsigned int reach;	/* see struct fwpmu_request */
+	} ahead;
 };
 
 /* Kept for each CPU, so that chips share no cache line. */
@@ -46,6 +63,14 @@ struct fwpmu_log {
 	char last[FWPMU_MESSAGE_SIZE];
 	struct ratelimit_state failures;
 	struct ratelimit_state refusals;
+
+	struct {			/* resets that have no line yet */
+		atomic_t events;
+		atomic_t longest_ms;
+		struct irq_work kick;
+		struct delayed_work work;
+		u64 quiet_until;	/* in jiffies */
+	} resets;
 };
 
 /* A PMU, with what only the core may see. */
@@ -54,9 +79,13 @@ struct fwpmu_instance {
 	struct fwpmu_batch __percpu *batches;
 	struct fwpmu_stats __percpu *stats;
 	struct fwpmu_log log;
-	atomic_t events;		/* open ones */
 	bool registered;
 
+	struct mutex events_lock;	/* guards the next two */
+	struct list_head events;	/* open ones */
+	unsigned int nr_events;
+
+	struct list_head checkpoint_node;
 	struct list_head owner_node;
 	cpumask_var_t owners;
 
@@ -83,37 +112,81 @@ static inline bool fwpmu_is(const struct fwpmu_pmu *pmu, enum fwpmu_flags flag)
 #define fwpmu_stat_add(pmu, field, n) \
 	this_cpu_add(to_instance(pmu)->stats->field, n)
 
+static inline struct fwpmu_batch *fwpmu_this_batch(struct pmu *pmu)
+{
+	return this_cpu_ptr(to_instance(to_fwpmu_pmu(pmu))->batches);
+}
+
+/* These two go around all work on a batch, which runs with interrupts off. */
+static inline void fwpmu_batch_enter(struct fwpmu_batch *batch)
+{
+	WRITE_ONCE(batch->busy, true);
+	barrier();
+}
+
+static inline void fwpmu_batch_exit(struct fwpmu_batch *batch)
+{
+	barrier();
+	WRITE_ONCE(batch->busy, false);
+}
+
+/* ... and these around work that needs its lists. */
+static inline void fwpmu_batch_lock(struct fwpmu_batch *batch)
+	__acquires(&batch->lock)
+{
+	fwpmu_batch_enter(batch);
+	raw_spin_lock(&batch->lock);
+}
+
+static inline void fwpmu_batch_unlock(struct fwpmu_batch *batch)
+	__releases(&batch->lock)
+{
+	raw_spin_unlock(&batch->lock);
+	fwpmu_batch_exit(batch);
+}
+
+/* Such an event is read in a transaction, which takes fresh values. */
+static inline bool fwpmu_read_as_group(const struct fwpmu_event *ev)
+{
+	return ev->event->group_leader->attr.read_format & PERF_FORMAT_GROUP;
+}
+
 static inline void fwpmu_request_init(struct fwpmu_request *request)
 {
 	*request = (struct fwpmu_request) {};
 	INIT_LIST_HEAD(&request->events);
 }
 
+/* An event that the driver leaves out has failed, and a value read ahead is now too old. */
 static inline void fwpmu_request_add(struct fwpmu_request *request,
 				     struct fwpmu_event *ev)
 {
+	ev->err = -EIO;
+	ev->ahead.unused = false;
 	list_add_tail(&ev->node, &request->events);
 	request->count++;
 }
 
 /* account.c */
 extern const struct attribute_group fwpmu_account_group;
-void fwpmu_log_init(struct fwpmu_log *log);
 
 /* ahead.c */
-bool fwpmu_ahead_hit(struct fwpmu_event *ev, struct fwpmu_request *request);
+void fwpmu_ahead_init(struct fwpmu_batch *batch);
+void fwpmu_ahead_begin(struct fwpmu_event *ev, struct fwpmu_request *request, u64 limit_ns);
 
 /* batch.c */
 void fwpmu_batch_setup(struct fwpmu_instance *inst);
+void fwpmu_batch_teardown(struct fwpmu_instance *inst);
 void fwpmu_batch_unlink(struct fwpmu_event *ev);
+
+/* checkpoint.c */
+void fwpmu_checkpoints_add(struct fwpmu_instance *inst);
+void fwpmu_checkpoints_remove(struct fwpmu_instance *inst);
+void fwpmu_checkpoint_ensure(struct fwpmu_batch *batch);
 
 /* event.c */
 int fwpmu_event_init(struct perf_event *event);
 struct perf_event *fwpmu_software_event(struct task_struct *task, u64 config);
-
-/* fetch.c */
-void fwpmu_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request, bool insist);
-void fwpmu_event_apply(struct fwpmu_event *ev);
 
 /* files.c */
 int fwpmu_files_finish(struct fwpmu_instance *inst);
@@ -128,6 +201,10 @@ int fwpmu_load_errors_init(void);
 void fwpmu_load_errors_exit(void);
 void fwpmu_load_error_clear(struct module *module);
 
+/* log.c */
+void fwpmu_log_init(struct fwpmu_log *log);
+void fwpmu_log_exit(struct fwpmu_log *log);
+
 /* owner.c */
 extern const struct attribute_group fwpmu_owner_group;
 int fwpmu_owners_init(void);
@@ -138,5 +215,9 @@ int fwpmu_owner_of(struct fwpmu_instance *inst, unsigned int cpu);
 
 /* pmu.c */
 int fwpmu_find_bus(void);
+
+/* read.c */
+bool fwpmu_fetch(struct fwpmu_batch *batch, struct fwpmu_request *request);
+void fwpmu_read_setup(struct pmu *pmu);
 
 #endif /* FWPMU_CORE_INTERNAL_H */

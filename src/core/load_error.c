@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Why a driver did not load, in /sys/kernel/fwpmu/MODULE.  The kernel log
- * has it too, but needs privilege and forgets.
+ * Why a driver did not load, in /sys/kernel/fwpmu: MODULE for people, and
+ * MODULE.errno for programs.  The kernel log needs privilege and forgets.
  */
 #include <linux/kobject.h>
 #include <linux/mutex.h>
@@ -13,7 +13,10 @@
 struct load_error {
 	struct list_head node;
 	struct kobj_attribute attr;
+	struct kobj_attribute errno_attr;
+	int err;
 	char module[MODULE_NAME_LEN];
+	char errno_name[MODULE_NAME_LEN + sizeof(".errno")];
 	char message[];
 };
 
@@ -26,6 +29,20 @@ static ssize_t error_show(struct kobject *kobj, struct kobj_attribute *attr, cha
 	return sysfs_emit(buf, "%s\n", container_of(attr, struct load_error, attr)->message);
 }
 
+static ssize_t errno_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%d\n", -container_of(attr, struct load_error, errno_attr)->err);
+}
+
+static int add_file(struct kobj_attribute *attr, const char *name, typeof(error_show) *show)
+{
+	sysfs_attr_init(&attr->attr);
+	attr->attr.name = name;
+	attr->attr.mode = 0444;
+	attr->show = show;
+	return sysfs_create_file(errors_dir, &attr->attr);
+}
+
 /* Forget the error of one module, or of all for NULL. */
 static void forget(const char *module)
 {
@@ -36,13 +53,14 @@ static void forget(const char *module)
 		if (module && strcmp(error->module, module))
 			continue;
 		sysfs_remove_file(errors_dir, &error->attr.attr);
+		sysfs_remove_file(errors_dir, &error->errno_attr.attr);
 		list_del(&error->node);
 		kfree(error);
 	}
 	mutex_unlock(&errors_lock);
 }
 
-static void remember(const char *module, const char *message)
+static void remember(const char *module, int err, const char *message)
 {
 	size_t size = strlen(message) + 1;
 	struct load_error *error;
@@ -53,16 +71,18 @@ static void remember(const char *module, const char *message)
 
 	strscpy(error->module, module, sizeof(error->module));
 	memcpy(error->message, message, size);
-	sysfs_attr_init(&error->attr.attr);
-	error->attr.attr.name = error->module;
-	error->attr.attr.mode = 0444;
-	error->attr.show = error_show;
+	snprintf(error->errno_name, sizeof(error->errno_name), "%s.errno", module);
+	error->err = err;
 
 	mutex_lock(&errors_lock);
-	if (sysfs_create_file(errors_dir, &error->attr.attr))
+	if (add_file(&error->errno_attr, error->errno_name, errno_show)) {
 		kfree(error);
-	else
+	} else if (add_file(&error->attr, error->module, error_show)) {
+		sysfs_remove_file(errors_dir, &error->errno_attr.attr);
+		kfree(error);
+	} else {
 		list_add(&error->node, &errors);
+	}
 	mutex_unlock(&errors_lock);
 }
 
@@ -86,7 +106,7 @@ int fwpmu_load_error(struct module *module, int err, const char *fmt, ...)
 
 	pr_err("%s: %s\n", module_name(module), message);
 	forget(module_name(module));
-	remember(module_name(module), message);
+	remember(module_name(module), err, message);
 	return err;
 }
 EXPORT_SYMBOL_GPL(fwpmu_load_error);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * One CPU of each domain owns a PMU's events, and cpumask lists the owners.
- * pmu->scope would do this on newer kernels, but it knows no chips, does not
- * redirect events, and lets reads arrive on other CPUs.
+ * One CPU of each chip, or of the whole machine, owns a PMU's events, and
+ * cpumask lists the owners.  pmu->scope would do this on newer kernels, but it
+ * knows no chips, does not redirect events, and lets reads arrive on other CPUs.
  */
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
@@ -16,21 +16,21 @@ static DEFINE_MUTEX(pmus_lock);		/* guards pmus; inside the hotplug lock */
 static DEFINE_MUTEX(owners_lock);	/* guards all owner masks; innermost */
 static enum cpuhp_state hotplug_state;
 
-static int domain_of(struct fwpmu_instance *inst, unsigned int cpu)
+static int chip_of(struct fwpmu_instance *inst, unsigned int cpu)
 {
 	const struct fwpmu_driver *driver = inst->pub.driver;
 
 	return driver->domain ? driver->domain(&inst->pub, cpu) : 0;
 }
 
-/* The last CPU of @mask in @domain, other than @except; or -1. */
-static int last_in_domain(struct fwpmu_instance *inst, const struct cpumask *mask,
-			  int domain, int except)
+/* The last CPU of @mask on @chip, other than @except; or -1. */
+static int last_on_chip(struct fwpmu_instance *inst, const struct cpumask *mask,
+			int chip, int except)
 {
 	int cpu, last = -1;
 
 	for_each_cpu(cpu, mask)
-		if (cpu != except && domain_of(inst, cpu) == domain)
+		if (cpu != except && chip_of(inst, cpu) == chip)
 			last = cpu;
 	return last;
 }
@@ -40,24 +40,24 @@ int fwpmu_owner_of(struct fwpmu_instance *inst, unsigned int cpu)
 	int owner;
 
 	mutex_lock(&owners_lock);
-	owner = last_in_domain(inst, inst->owners, domain_of(inst, cpu), -1);
+	owner = last_on_chip(inst, inst->owners, chip_of(inst, cpu), -1);
 	mutex_unlock(&owners_lock);
 	return owner;
 }
 
 static void offer_cpu(struct fwpmu_instance *inst, unsigned int cpu)
 {
-	int domain = domain_of(inst, cpu);
+	int chip = chip_of(inst, cpu);
 
 	mutex_lock(&owners_lock);
-	if (domain >= 0 && last_in_domain(inst, inst->owners, domain, -1) < 0)
+	if (chip >= 0 && last_on_chip(inst, inst->owners, chip, -1) < 0)
 		cpumask_set_cpu(cpu, inst->owners);
 	mutex_unlock(&owners_lock);
 }
 
 static void migrate(struct fwpmu_instance *inst, unsigned int from, unsigned int to)
 {
-	int rounds = atomic_read(&inst->events);
+	int rounds = READ_ONCE(inst->nr_events);
 	struct fwpmu_batch *batch;
 
 	/* It would take the events of all other software PMUs along. */
@@ -68,7 +68,7 @@ static void migrate(struct fwpmu_instance *inst, unsigned int from, unsigned int
 	if (!FWPMU_MIGRATION_STOPS_SHORT)
 		rounds = min(rounds, 1);
 
-	/* Counters keep their baseline, so the time in transit is counted. */
+	/* Counters keep their baseline: no fetch, and the time in transit is counted. */
 	batch = per_cpu_ptr(inst->batches, from);
 	WRITE_ONCE(batch->mover, current);
 	while (rounds--)
@@ -82,7 +82,7 @@ static void withdraw_cpu(struct fwpmu_instance *inst, unsigned int cpu)
 
 	mutex_lock(&owners_lock);
 	if (cpumask_test_and_clear_cpu(cpu, inst->owners))
-		heir = last_in_domain(inst, cpu_online_mask, domain_of(inst, cpu), cpu);
+		heir = last_on_chip(inst, cpu_online_mask, chip_of(inst, cpu), cpu);
 	if (heir >= 0)
 		cpumask_set_cpu(heir, inst->owners);
 	mutex_unlock(&owners_lock);

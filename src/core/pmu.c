@@ -42,6 +42,12 @@ static int setup_instance(struct fwpmu_instance *inst)
 	if (!inst->stats || !zalloc_cpumask_var(&inst->owners, GFP_KERNEL))
 		return -ENOMEM;
 
+	inst->batches = alloc_percpu(struct fwpmu_batch);
+	if (!inst->batches)
+		return -ENOMEM;
+	fwpmu_batch_setup(inst);
+	fwpmu_checkpoints_add(inst);
+
 	pmu->pmu.module = pmu->driver->module;
 	pmu->pmu.attr_groups = inst->groups;
 	pmu->pmu.task_ctx_nr = fwpmu_is(pmu, FWPMU_TASKS) ? perf_sw_context
@@ -50,17 +56,20 @@ static int setup_instance(struct fwpmu_instance *inst)
 	if (fwpmu_is(pmu, FWPMU_OWN_CALLBACKS))
 		return 0;
 
-	inst->batches = alloc_percpu(struct fwpmu_batch);
-	if (!inst->batches)
-		return -ENOMEM;
-	fwpmu_batch_setup(inst);
-
+	pmu->pmu.event_init = fwpmu_event_init;
+	fwpmu_read_setup(&pmu->pmu);
 	pmu->pmu.capabilities = PERF_PMU_CAP_NO_INTERRUPT;
 	if (!fwpmu_is(pmu, FWPMU_CPU_LOCAL)) {
 		pmu->pmu.capabilities |= PERF_PMU_CAP_NO_EXCLUDE;
 		inst->groups[inst->nr_groups++] = &fwpmu_owner_group;
 	}
 	return 0;
+}
+
+static bool is_complete(const struct fwpmu_driver *driver)
+{
+	return driver->flags & FWPMU_OWN_CALLBACKS ||
+	       (driver->event_size >= sizeof(struct fwpmu_event) && driver->check && driver->fetch);
 }
 
 /**
@@ -78,16 +87,23 @@ struct fwpmu_pmu *fwpmu_pmu_create(const struct fwpmu_driver *driver,
 				   const struct fwpmu_backend *backend,
 				   const char *prefix, const char *name)
 {
-	struct fwpmu_instance *inst = kzalloc(sizeof(*inst), GFP_KERNEL);
+	struct fwpmu_instance *inst;
 	struct fwpmu_pmu *pmu;
 	int err;
 
+	if (!is_complete(driver))
+		return ERR_PTR(fwpmu_load_error(driver->module, -EINVAL,
+						"the driver lacks event_size, check or fetch"));
+
+	inst = kzalloc(sizeof(*inst), GFP_KERNEL);
 	if (!inst)
 		return ERR_PTR(fwpmu_no_memory(driver->module));
 
 	pmu = &inst->pub;
 	pmu->driver = driver;
 	pmu->backend = backend;
+	mutex_init(&inst->events_lock);
+	INIT_LIST_HEAD(&inst->events);
 	INIT_LIST_HEAD(&inst->dirs);
 	INIT_LIST_HEAD(&inst->owner_node);
 	fwpmu_log_init(&inst->log);
@@ -171,7 +187,11 @@ void fwpmu_pmu_destroy(struct fwpmu_pmu *pmu)
 	fwpmu_owners_remove(inst);
 	if (inst->registered)
 		perf_pmu_unregister(&pmu->pmu);
-	irq_work_sync(&inst->log.work);
+	if (inst->batches) {
+		fwpmu_checkpoints_remove(inst);
+		fwpmu_batch_teardown(inst);
+	}
+	fwpmu_log_exit(&inst->log);
 
 	fwpmu_files_free(inst);
 	free_percpu(inst->batches);
