@@ -7,7 +7,6 @@
 #include "catalog.h"
 
 #define CATALOG_MAGIC		0x32347837	/* "24x7" */
-#define ENTRY_ALIGN		16
 #define LONGEST_SUFFIX		(sizeof("__65535") - 1)
 
 struct raw_section {
@@ -172,8 +171,9 @@ static const void *take_entry(struct hv24x7_cursor *cursor, size_t fixed,
 	if (cursor->left < fixed)
 		return malformed(cursor, "the section ends before it");
 
+	/* It should be a multiple of 16, but nothing has ever held firmware to that. */
 	length = get_unaligned_be16(entry);
-	if (length < fixed || length % ENTRY_ALIGN)
+	if (length < fixed)
 		return malformed(cursor, "its length is impossible");
 	if (length > cursor->left)
 		return malformed(cursor, "it overruns the section");

@@ -3,18 +3,21 @@
 #ifndef HV24X7_DRIVER_H
 #define HV24X7_DRIVER_H
 
+#include <linux/hashtable.h>
 #include <linux/irq_work.h>
+#include <linux/jiffies.h>
 #include <linux/mutex.h>
 #include <linux/spinlock.h>
-#include <linux/xarray.h>
+#include <linux/workqueue.h>
 #include <fwpmu/core.h>
 #include <fwpmu/hcall.h>
 #include <fwpmu/seam_hv_24x7.h>
 
+#include "check.h"
 #include "reader.h"
 
-/* The largest group that perf can read.  Larger batches go in parts. */
-#define HV24X7_BATCH		2048
+/* Places that one call can probe, on any interface */
+#define HV24X7_PROBES		72
 /* A catalog's offset is the sum of two 16-bit numbers. */
 #define HV24X7_NAMED_OFFSETS	(2 * (U16_MAX + 1) / HV24X7_COUNTER_SIZE)
 
@@ -25,18 +28,52 @@ enum hv24x7_level {
 	HV24X7_LEVELS,
 };
 
+/**
+ * struct hv24x7_open_place - a place that has open events
+ * @base: what the reader knows of it
+ * @id: from hv24x7_key_place()
+ * @events: its events, by &hv24x7_open_event.node
+ * @node: in the list of all places
+ * @hash_node: and in their table
+ * @tried: the stamp at its last good trial
+ * @probed: jiffies at its last probe
+ * @patience: jiffies from there to the next
+ * @has_refused: it answers, but not for all of @events
+ *
+ * All but @base is guarded by the slow lock.
+ */
+struct hv24x7_open_place {
+	struct hv24x7_place base;
+	u64 id;
+	struct list_head events;
+	struct list_head node;
+	struct hlist_node hash_node;
+	unsigned int tried;
+	unsigned long probed;
+	unsigned long patience;
+	bool has_refused;
+};
+
 /* An open event.  Its counter is guarded by the fetch lock. */
 struct hv24x7_open_event {
 	struct fwpmu_event base;
 	struct hv24x7_counter counter;
+	struct list_head node;
 };
 
-/* A reader with buffers of its own */
-struct hv24x7_channel {
-	struct hv24x7_reader reader;
+/* A channel, and what its calls need in the kernel */
+struct hv24x7_caller {
+	struct hv24x7_channel channel;
 	struct hv24x7 *hv;
 	long status;	/* of its latest call */
-	u64 machine;	/* the reader's, when its present use began */
+};
+
+/* Counters that stand in for those of events, which a probe must not touch */
+struct hv24x7_probes {
+	struct hv24x7_counter counters[HV24X7_PROBES];
+	struct hv24x7_counter *list[HV24X7_PROBES];
+	struct hv24x7_open_event *events[HV24X7_PROBES];
+	unsigned int count;
 };
 
 /**
@@ -46,11 +83,11 @@ struct hv24x7_channel {
  * @catalog_version: of the catalog that the event names came from
  * @named: offsets in that catalog, for the chip domain and for the others
  * @topology: as firmware last gave it
- * @machine: the latest &hv24x7_reader.machine of either channel
- * @doubts: counts the reasons to forget what opens have learned
- * @fetch: what runs with interrupts off.  Its lock is contended only while
- *	events migrate to another CPU
- * @open: what opens use and have learned, guarded by its lock
+ * @surprises: failed reads and changes of the machine.  Each makes opens forget
+ *	what they have learned
+ * @fetch: what runs with interrupts off
+ * @slow: what runs in process context: opens, and the worker
+ * @worker: probes places and checks rectangles
  */
 struct hv24x7 {
 	struct fwpmu_pmu *pmu;
@@ -58,42 +95,39 @@ struct hv24x7 {
 	u64 catalog_version;
 	unsigned long named[2][BITS_TO_LONGS(HV24X7_NAMED_OFFSETS)];
 	u16 topology[HV24X7_LEVELS];
-	atomic64_t machine;
-	atomic_t doubts;
+	atomic_t surprises;
 
 	struct {
-		raw_spinlock_t lock;		/* guards the next two */
-		struct hv24x7_channel channel;
-		struct hv24x7_counter *batch[HV24X7_BATCH];
-		struct irq_work fallback;	/* logs @fallback_why */
-		const char *fallback_why;
+		raw_spinlock_t lock;		/* guards the rest; hardly contended */
+		struct hv24x7_caller caller;
+		struct hv24x7_reader reader;
+		struct hv24x7_counter *set[HV24X7_MAX_SET];
 	} fetch;
 
 	struct {
-		struct mutex lock;		/* guards the rest */
-		struct hv24x7_channel channel;
-		unsigned int events;		/* that are open */
-		unsigned int stamp;		/* when the next two were true */
+		struct mutex lock;		/* guards the rest; outside the fetch lock */
+		struct hv24x7_caller caller;
 		bool privileged;
-		struct xarray places;		/* that have answered a trial */
-	} open;
+		unsigned int privileged_at;	/* the stamp when that was true */
+		pid_t told;			/* who last got a line for an absent place */
+		struct list_head places;
+		unsigned int nr_places;
+		DECLARE_HASHTABLE(table, 10);	/* of places */
+	} slow;
+
+	struct {
+		struct workqueue_struct *queue;
+		struct irq_work kick;
+		struct delayed_work work;
+		struct hv24x7_check check;
+		struct hv24x7_probes places, offsets;
+	} worker;
 };
 
-/* main.c */
-extern bool hv24x7_rectangles;
-
-/* firmware.c */
-unsigned int hv24x7_interface_version(const struct hv24x7 *hv);
-long hv24x7_get_catalog_page(struct hv24x7 *hv, void *page, u64 version, u32 index);
-int hv24x7_get_privilege(struct hv24x7 *hv, bool *privileged, long *status);
-void hv24x7_update_topology(struct hv24x7 *hv);
-int hv24x7_channel_init(struct hv24x7_channel *channel, struct hv24x7 *hv,
-			const struct hv24x7_reader_ops *ops);
-void hv24x7_channel_free(struct hv24x7_channel *channel);
-void hv24x7_channel_begin(struct hv24x7_channel *channel);
-void hv24x7_channel_end(struct hv24x7_channel *channel);
-int hv24x7_channel_call(struct hv24x7_reader *reader);
-u64 hv24x7_channel_now_ms(struct hv24x7_reader *reader);
+/* attr.c */
+int hv24x7_add_formats(struct hv24x7 *hv);
+int hv24x7_check_attr(struct fwpmu_pmu *pmu, struct perf_event *event);
+u64 hv24x7_attr_key(const struct perf_event_attr *attr);
 
 /* events.c */
 int hv24x7_load_catalog(struct hv24x7 *hv);
@@ -103,17 +137,33 @@ bool hv24x7_is_named(const struct hv24x7 *hv, u64 key);
 int hv24x7_add_interface(struct hv24x7 *hv);
 
 /* fetch.c */
-int hv24x7_fetch_init(struct hv24x7 *hv);
-void hv24x7_fetch_exit(struct hv24x7 *hv);
 void hv24x7_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request);
 
+/* firmware.c */
+unsigned int hv24x7_interface_version(const struct hv24x7 *hv);
+long hv24x7_get_catalog_page(struct hv24x7 *hv, void *page, u64 version, u32 index);
+int hv24x7_get_privilege(struct hv24x7 *hv, bool *privileged, long *status);
+void hv24x7_update_topology(struct hv24x7 *hv);
+bool hv24x7_look_at_machine(struct hv24x7_caller *caller);
+int hv24x7_caller_init(struct hv24x7_caller *caller, struct hv24x7 *hv);
+void hv24x7_caller_free(struct hv24x7_caller *caller);
+struct hv24x7_channel *hv24x7_slow_begin(struct hv24x7 *hv);
+void hv24x7_slow_end(struct hv24x7 *hv);
+
 /* open.c */
-int hv24x7_open_init(struct hv24x7 *hv);
-void hv24x7_open_exit(struct hv24x7 *hv);
-int hv24x7_add_formats(struct hv24x7 *hv);
 int hv24x7_check(struct fwpmu_pmu *pmu, struct perf_event *event);
 int hv24x7_open(struct fwpmu_event *ev);
 void hv24x7_close(struct fwpmu_event *ev);
+
+/* places.c */
+struct hv24x7_open_place *hv24x7_find_place(struct hv24x7 *hv, u64 key);
+int hv24x7_join_place(struct hv24x7 *hv, struct hv24x7_open_event *event);
+void hv24x7_leave_place(struct hv24x7 *hv, struct hv24x7_open_event *event);
+void hv24x7_name_place(struct fwpmu_event *ev, char *text, size_t size);
+
+/* worker.c */
+int hv24x7_worker_init(struct hv24x7 *hv);
+void hv24x7_worker_exit(struct hv24x7 *hv);
 
 /* pseries.c: the real back end, or NULL outside a partition */
 #ifdef CONFIG_PPC_PSERIES
@@ -125,14 +175,20 @@ static inline const struct fwpmu_backend *hv24x7_real_backend(void)
 }
 #endif
 
-static inline struct hv24x7_channel *to_channel(struct hv24x7_reader *reader)
+static inline struct hv24x7_open_event *to_open_event(struct fwpmu_event *ev)
 {
-	return container_of(reader, struct hv24x7_channel, reader);
+	return container_of(ev, struct hv24x7_open_event, base);
 }
 
-static inline struct hv24x7_counter *counter_of(struct fwpmu_event *ev)
+static inline struct hv24x7_open_place *place_of(const struct hv24x7_open_event *event)
 {
-	return &container_of(ev, struct hv24x7_open_event, base)->counter;
+	return container_of(event->counter.place, struct hv24x7_open_place, base);
+}
+
+/* For &hv24x7_channel.second */
+static inline u32 hv24x7_second(void)
+{
+	return get_jiffies_64() / HZ;
 }
 
 #endif /* HV24X7_DRIVER_H */

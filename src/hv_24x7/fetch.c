@@ -7,125 +7,96 @@ static struct fwpmu_event *event_of(struct hv24x7_counter *counter)
 	return &container_of(counter, struct hv24x7_open_event, counter)->base;
 }
 
-static void report_failure(struct hv24x7_reader *reader, int err,
-			   const struct hv24x7_rect *rect, const char *why)
-{
-	struct hv24x7_channel *channel = to_channel(reader);
-	struct hv24x7 *hv = channel->hv;
-	char request[64] = "";
-
-	if (err != -EBUSY)
-		atomic_inc(&hv->doubts);
-
-	if (rect)
-		snprintf(request, sizeof(request), " for domain %u offset %#x index %u lpar %#x",
-			 rect->domain, rect->offset, rect->index, rect->lpar);
-	if (why)
-		fwpmu_account_failure(hv->pmu, err, "H_GET_24X7_DATA gave %s%s", why, request);
-	else
-		fwpmu_account_failure(hv->pmu, err,
-				      "H_GET_24X7_DATA failed with status %ld, detail %#x%s",
-				      channel->status, reader->reply.detail, request);
-}
-
-static void log_fallback(struct irq_work *work)
-{
-	struct hv24x7 *hv = container_of(work, struct hv24x7, fetch.fallback);
-
-	pr_warn("%s: firmware %s requests for several counters; asking for each singly from now on\n",
-		hv->pmu->name, hv->fetch.fallback_why);
-}
-
-static void report_fallback(struct hv24x7_reader *reader, const char *why)
-{
-	struct hv24x7 *hv = to_channel(reader)->hv;
-
-	WRITE_ONCE(hv24x7_rectangles, false);
-	hv->fetch.fallback_why = why;
-	irq_work_queue(&hv->fetch.fallback);
-}
-
-static struct hv24x7_counter *next_counter(struct hv24x7_counter *counter)
-{
-	struct fwpmu_event *ev = fwpmu_next_ahead(event_of(counter));
-
-	return ev ? counter_of(ev) : NULL;
-}
-
-static const struct hv24x7_reader_ops fetch_ops = {
-	.call = hv24x7_channel_call,
-	.failed = report_failure,
-	.fell_back = report_fallback,
-	.now_ms = hv24x7_channel_now_ms,
-	.next = next_counter,
-};
-
 static void answer(struct hv24x7_counter *counter)
 {
-	if (counter->err)
+	if (unlikely(counter->err))
 		fwpmu_event_error(event_of(counter), counter->err);
 	else
 		fwpmu_event_value(event_of(counter), counter->value, counter->epoch);
 }
 
-static void fetch_ahead(struct hv24x7 *hv, struct hv24x7_counter *wanted)
+/* False if there is nothing to read ahead. */
+static bool fetch_run(struct hv24x7 *hv, struct fwpmu_request *request)
 {
-	struct hv24x7_reader *reader = &hv->fetch.channel.reader;
-	unsigned int count = hv24x7_read_ahead(reader, wanted), i;
+	struct fwpmu_event *first = list_first_entry(&request->events, struct fwpmu_event, node);
+	unsigned int left = min_t(u32, request->reach + request->reach / 8, HV24X7_MAX_SET - 1);
+	struct hv24x7_reader *reader = &hv->fetch.reader;
+	struct hv24x7_counter **set = hv->fetch.set;
+	u64 plans = reader->planner.plans;
+	struct fwpmu_event *ev = first;
+	unsigned int count = 1, i;
 
-	answer(wanted);
-	for (i = 1; i < count; i++) {
-		struct hv24x7_counter *counter = reader->window[i];
+	set[0] = &to_open_event(first)->counter;
+	if (!hv24x7_is_sound(set[0]))
+		return false;
 
-		if (!counter->err)
-			fwpmu_event_ahead(event_of(counter), counter->value, counter->epoch);
-	}
+	while ((ev = fwpmu_next_ahead(ev)) && left--)
+		if (hv24x7_is_sound(&to_open_event(ev)->counter))
+			set[count++] = &to_open_event(ev)->counter;
+	if (count == 1)
+		return false;
+
+	count = hv24x7_plan_run(&reader->planner, set, count, ev);
+	if (reader->planner.plans != plans)
+		fwpmu_ahead_restart(first);
+	hv24x7_read_run(reader, set, count);
+
+	answer(set[0]);
+	for (i = 1; i < count; i++)
+		if (!set[i]->err)
+			fwpmu_event_ahead(event_of(set[i]), set[i]->value, set[i]->epoch);
+	return true;
 }
 
-static void fetch_batch(struct hv24x7 *hv, struct fwpmu_request *request)
+static void fetch_all(struct hv24x7 *hv, struct fwpmu_request *request)
 {
-	struct hv24x7_counter **batch = hv->fetch.batch;
-	struct fwpmu_event *ev;
+	struct hv24x7_counter **set = hv->fetch.set;
 	unsigned int count = 0;
+	struct fwpmu_event *ev;
 
 	fwpmu_for_each_event(ev, request) {
-		batch[count++] = counter_of(ev);
-		if (count < HV24X7_BATCH && !list_is_last(&ev->node, &request->events))
-			continue;
+		struct hv24x7_counter *counter = &to_open_event(ev)->counter;
 
-		hv24x7_read(&hv->fetch.channel.reader, batch, count);
-		while (count)
-			answer(batch[--count]);
+		if (unlikely(hv24x7_is_set_aside(counter)) && !request->insist)
+			fwpmu_event_error(ev, -ENODATA);
+		else
+			set[count++] = counter;
+
+		if (count == HV24X7_MAX_SET || (count && list_is_last(&ev->node, &request->events))) {
+			hv24x7_read(&hv->fetch.reader, set, count, !request->attempt);
+			while (count)
+				answer(set[--count]);
+		}
 	}
 }
 
 void hv24x7_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request)
 {
-	struct fwpmu_event *first = list_first_entry(&request->events, struct fwpmu_event, node);
 	struct hv24x7 *hv = pmu->priv;
+	struct hv24x7_channel *channel = &hv->fetch.caller.channel;
+	struct hv24x7_reader *reader = &hv->fetch.reader;
+	unsigned int changes;
 
 	raw_spin_lock(&hv->fetch.lock);
-	hv24x7_channel_begin(&hv->fetch.channel);
-	if (request->ahead)
-		fetch_ahead(hv, counter_of(first));
+	changes = channel->changes;
+	channel->second = hv24x7_second();
+	/* A read finds out about a migration from its call. */
+	if (request->insist)
+		hv24x7_look_at_machine(&hv->fetch.caller);
+	if (request->attempt)
+		reader->budget = request->budget;
 	else
-		fetch_batch(hv, request);
-	hv24x7_channel_end(&hv->fetch.channel);
+		hv24x7_begin_callback(reader);
+
+	if (!request->ahead || request->attempt || !fetch_run(hv, request))
+		fetch_all(hv, request);
+
+	request->budget = reader->budget;
+	if (unlikely(channel->changes != changes) && changes)
+		atomic_inc(&hv->surprises);
+	if (unlikely(reader->struck || reader->planner.corners.count)) {
+		reader->struck = false;
+		irq_work_queue(&hv->worker.kick);
+	}
 	raw_spin_unlock(&hv->fetch.lock);
-}
-
-int hv24x7_fetch_init(struct hv24x7 *hv)
-{
-	raw_spin_lock_init(&hv->fetch.lock);
-	init_irq_work(&hv->fetch.fallback, log_fallback);
-	hv->fetch.channel.reader.trust.off = !hv24x7_rectangles;
-	return hv24x7_channel_init(&hv->fetch.channel, hv, &fetch_ops);
-}
-
-/* No event is open.  Also undoes an init that failed, or never ran. */
-void hv24x7_fetch_exit(struct hv24x7 *hv)
-{
-	if (hv->fetch.fallback_why)
-		irq_work_sync(&hv->fetch.fallback);
-	hv24x7_channel_free(&hv->fetch.channel);
 }

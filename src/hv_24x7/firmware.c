@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The calls across the seam.  All are accounted here, and none is logged. */
-#include <linux/ktime.h>
+/* The calls across the seam, and their accounts. */
 #include <linux/slab.h>
 
 #include "driver.h"
@@ -96,67 +95,98 @@ void hv24x7_update_topology(struct hv24x7 *hv)
 	kfree(info);
 }
 
-int hv24x7_channel_init(struct hv24x7_channel *channel, struct hv24x7 *hv,
-			const struct hv24x7_reader_ops *ops)
+/* True if a migration has brought another interface since the last look. */
+bool hv24x7_look_at_machine(struct hv24x7_caller *caller)
 {
-	struct hv24x7_reader *reader = &channel->reader;
+	struct hv24x7_layout *layout = &caller->channel.wire.layout;
+	struct hv24x7_layout old = *layout;
 
-	channel->hv = hv;
-	reader->ops = ops;
-	reader->layout.groups = 2;
+	caller->channel.migrations = caller->hv->seam->moves();
+	layout->version = hv24x7_interface_version(caller->hv);
+	layout->smt8 = caller->hv->seam->threads() == 8;
+	return layout->version != old.version || layout->smt8 != old.smt8;
+}
+
+int hv24x7_caller_init(struct hv24x7_caller *caller, struct hv24x7 *hv)
+{
+	struct hv24x7_wire *wire = &caller->channel.wire;
+
+	caller->hv = hv;
+	wire->layout.groups = 2;
 
 	/* kmalloc() aligns a power of two to its size, as firmware needs. */
-	reader->request = kzalloc(HV24X7_PAGE_SIZE, GFP_KERNEL);
-	reader->result = kzalloc(HV24X7_PAGE_SIZE, GFP_KERNEL);
-	return reader->request && reader->result ? 0 : -ENOMEM;
+	wire->request = kzalloc(HV24X7_PAGE_SIZE, GFP_KERNEL);
+	wire->result = kzalloc(HV24X7_PAGE_SIZE, GFP_KERNEL);
+	return wire->request && wire->result ? 0 : -ENOMEM;
 }
 
-void hv24x7_channel_free(struct hv24x7_channel *channel)
+void hv24x7_caller_free(struct hv24x7_caller *caller)
 {
-	kfree(channel->reader.request);
-	kfree(channel->reader.result);
+	kfree(caller->channel.wire.request);
+	kfree(caller->channel.wire.result);
 }
 
-/* These two go around each use of a channel's reader. */
-void hv24x7_channel_begin(struct hv24x7_channel *channel)
+int hv24x7_call_firmware(struct hv24x7_channel *channel)
 {
-	channel->reader.layout.version = hv24x7_interface_version(channel->hv);
-	channel->reader.layout.smt8 = channel->hv->seam->threads() == 8;
-	channel->machine = channel->reader.machine;
-}
+	struct hv24x7_caller *caller = container_of(channel, struct hv24x7_caller, channel);
+	const struct fwpmu_hv_24x7_seam *seam = caller->hv->seam;
+	unsigned int migrations = channel->migrations;
+	long status = seam->data(channel->wire.request, HV24X7_PAGE_SIZE,
+				 channel->wire.result, HV24X7_PAGE_SIZE);
 
-void hv24x7_channel_end(struct hv24x7_channel *channel)
-{
-	u64 machine = channel->reader.machine, old;
+	caller->status = status;
+	fwpmu_account_call(caller->hv->pmu, "H_GET_24X7_DATA", status, channel->call.count);
+	if (likely(!status && seam->moves() == migrations))
+		return 0;
 
-	if (machine == channel->machine)
-		return;
-
-	old = atomic64_xchg(&channel->hv->machine, machine);
-	if (old && old != machine)
-		atomic_inc(&channel->hv->doubts);
-}
-
-/* See &hv24x7_reader_ops.call. */
-int hv24x7_channel_call(struct hv24x7_reader *reader)
-{
-	struct hv24x7_channel *channel = to_channel(reader);
-	struct hv24x7 *hv = channel->hv;
-
-	reader->moves = hv->seam->moves();
-	channel->status = hv->seam->data(reader->request, HV24X7_PAGE_SIZE,
-					 reader->result, HV24X7_PAGE_SIZE);
-	fwpmu_account_call(hv->pmu, "H_GET_24X7_DATA", channel->status, reader->call.count);
-
-	/* The values could be from either machine. */
-	if (reader->moves != hv->seam->moves())
+	/* The values could be from either machine, or the request was for the old one. */
+	if (hv24x7_look_at_machine(caller) || channel->migrations != migrations)
 		return -EBUSY;
-	if (channel->status == FWPMU_H_PARAMETER)
-		return -EINVAL;
-	return fwpmu_hcall_errno(channel->status);
+	return status == FWPMU_H_PARAMETER ? -EINVAL : fwpmu_hcall_errno(status);
 }
 
-u64 hv24x7_channel_now_ms(struct hv24x7_reader *reader)
+void hv24x7_report_failure(struct hv24x7_channel *channel, int err,
+			   const struct hv24x7_rect *rect, const char *why)
 {
-	return div_u64(ktime_get_mono_fast_ns(), NSEC_PER_MSEC);
+	struct hv24x7_caller *caller = container_of(channel, struct hv24x7_caller, channel);
+	struct hv24x7 *hv = caller->hv;
+	char request[64] = "";
+
+	/* Only a migration does that, which is no failure. */
+	if (err == -EBUSY && fwpmu_hcall_errno(caller->status) != -EBUSY)
+		return;
+	if (err != -EBUSY)
+		atomic_inc(&hv->surprises);
+
+	if (rect)
+		snprintf(request, sizeof(request), " for domain %u offset %#x index %u lpar %#x",
+			 rect->domain, rect->offset, rect->index, rect->lpar);
+	if (why)
+		fwpmu_account_failure(hv->pmu, err, "H_GET_24X7_DATA gave %s%s", why, request);
+	else
+		fwpmu_account_failure(hv->pmu, err,
+				      "H_GET_24X7_DATA failed with status %ld, detail %#x%s",
+				      caller->status, channel->wire.reply.detail, request);
+}
+
+/* Go around each use of the channel for process context. */
+struct hv24x7_channel *hv24x7_slow_begin(struct hv24x7 *hv)
+{
+	lockdep_assert_held(&hv->slow.lock);
+	hv24x7_look_at_machine(&hv->slow.caller);
+	hv->slow.caller.channel.second = hv24x7_second();
+	return &hv->slow.caller.channel;
+}
+
+/* What it has found out about the fields of results holds for the other channel too. */
+void hv24x7_slow_end(struct hv24x7 *hv)
+{
+	unsigned int *odd = &hv->fetch.caller.channel.wire.odd;
+	unsigned int found = hv->slow.caller.channel.wire.odd;
+
+	if (!(found & ~READ_ONCE(*odd)))
+		return;
+	raw_spin_lock_irq(&hv->fetch.lock);
+	*odd |= found;
+	raw_spin_unlock_irq(&hv->fetch.lock);
 }

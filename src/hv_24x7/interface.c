@@ -159,8 +159,50 @@ static ssize_t collect_privileged_show(struct device *dev, struct device_attribu
 }
 static DEVICE_ATTR_RO(collect_privileged);
 
+/* The words for the bits that are set; @words is by bit number. */
+static ssize_t show_words(char *buf, unsigned long bits, const char *const *words,
+			  unsigned int count)
+{
+	unsigned int bit;
+	int len = 0;
+
+	for_each_set_bit(bit, &bits, count)
+		len += sysfs_emit_at(buf, len, "%s%s", len ? " " : "", words[bit]);
+	return len + sysfs_emit_at(buf, len, "\n");
+}
+
+static ssize_t rectangles_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char *const words[] = { "offsets", "indexes", "partitions" };
+	struct hv24x7 *hv = dev_to_hv(dev);
+	unsigned int allowed, shapes;
+
+	raw_spin_lock_irq(&hv->fetch.lock);
+	allowed = hv->fetch.reader.planner.allowed;
+	shapes = hv24x7_usable_shapes(&hv->fetch.reader.planner);
+	raw_spin_unlock_irq(&hv->fetch.lock);
+
+	if (!shapes)
+		return sysfs_emit(buf, allowed ? "untried\n" : "off\n");
+	return show_words(buf, shapes, words, ARRAY_SIZE(words));
+}
+static DEVICE_ATTR_RO(rectangles);
+
+static ssize_t odd_fields_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char *const words[] = {
+		NULL, "index", "partition", "thread_group", "complete", "version"
+	};
+
+	return show_words(buf, READ_ONCE(dev_to_hv(dev)->fetch.caller.channel.wire.odd), words,
+			  ARRAY_SIZE(words));
+}
+static DEVICE_ATTR_RO(odd_fields);
+
 static struct attribute *firmware_attrs[] = {
 	&dev_attr_collect_privileged.attr,
+	&dev_attr_rectangles.attr,
+	&dev_attr_odd_fields.attr,
 	NULL
 };
 

@@ -8,11 +8,14 @@
  * copies them out with a hypercall, and a catalog gives them names.
  *
  *	catalog.c, events.c	from the catalog to named events
- *	open.c			attributes, privilege and the trial read
- *	fetch.c			from the core's batches to the reader
- *	reader.c, trust.c	making calls until each counter has its answer
- *	plan.c, wire.c		what goes into a call, and its bytes
- *	firmware.c, pseries.c	this side of the seam, and the real other side
+ *	attr.c, open.c		attributes, privilege and the trial read
+ *	places.c		the chips, cores and virtual CPUs that have events
+ *	fetch.c			from the core's requests to the reader
+ *	reader.c		making calls until each counter has its answer
+ *	planner.c, plan.c	which calls, and what goes into one
+ *	channel.c, wire.c	one call, and its bytes
+ *	worker.c		runs probe.c and check.c in process context
+ *	firmware.c, pseries.c	this side of the seam, and the real back end
  */
 #include <linux/mm.h>
 #include <linux/module.h>
@@ -26,10 +29,6 @@ static unsigned int read_ahead_ms = 10;
 module_param(read_ahead_ms, uint, 0644);
 MODULE_PARM_DESC(read_ahead_ms, "Age limit of values that were read ahead; 0 is off (default 10)");
 
-bool hv24x7_rectangles = true;
-module_param_named(rectangles, hv24x7_rectangles, bool, 0444);
-MODULE_PARM_DESC(rectangles, "Ask for several counters in one request, if firmware can (default Y)");
-
 static const struct fwpmu_driver hv24x7_driver = {
 	.module = THIS_MODULE,
 	.event_size = sizeof(struct hv24x7_open_event),
@@ -39,6 +38,7 @@ static const struct fwpmu_driver hv24x7_driver = {
 	.open = hv24x7_open,
 	.close = hv24x7_close,
 	.fetch = hv24x7_fetch,
+	.place = hv24x7_name_place,
 };
 
 static struct hv24x7 *the_pmu;
@@ -52,18 +52,26 @@ static int __init hv24x7_setup(struct hv24x7 *hv)
 	if (err)
 		return err;
 
-	if (hv24x7_fetch_init(hv) || hv24x7_open_init(hv))
+	raw_spin_lock_init(&hv->fetch.lock);
+	hv->fetch.reader.channel = &hv->fetch.caller.channel;
+	hv->fetch.reader.planner.channel = &hv->fetch.caller.channel;
+	mutex_init(&hv->slow.lock);
+	INIT_LIST_HEAD(&hv->slow.places);
+	if (hv24x7_caller_init(&hv->fetch.caller, hv) || hv24x7_caller_init(&hv->slow.caller, hv) ||
+	    hv24x7_worker_init(hv))
 		return fwpmu_no_memory(THIS_MODULE);
 
 	err = hv24x7_add_formats(hv) ?: hv24x7_add_interface(hv);
 	return fwpmu_pmu_files_error(hv->pmu, err) ?: fwpmu_pmu_register(hv->pmu);
 }
 
+/* No event is open, so nothing starts the worker again, which accounts to the PMU. */
 static void hv24x7_teardown(struct hv24x7 *hv)
 {
-	hv24x7_open_exit(hv);
-	hv24x7_fetch_exit(hv);
+	hv24x7_worker_exit(hv);
 	fwpmu_pmu_destroy(hv->pmu);
+	hv24x7_caller_free(&hv->slow.caller);
+	hv24x7_caller_free(&hv->fetch.caller);
 	fwpmu_backend_put(&hv->seam->backend);
 	kvfree(hv);
 }

@@ -28,14 +28,7 @@ struct row {
 static unsigned int row_bytes(const struct hv24x7_layout *layout, u8 domain,
 			      unsigned int size)
 {
-	return hv24x7_elements(layout, domain) * (hv24x7_element_header(layout) + size);
-}
-
-/* How many counters fill a call if each has a request of its own. */
-unsigned int hv24x7_singles_per_call(const struct hv24x7_layout *layout, u8 domain)
-{
-	return HV24X7_RESULT_ROOM /
-	       (HV24X7_RESULT_HEADER + row_bytes(layout, domain, HV24X7_COUNTER_SIZE));
+	return hv24x7_elements(layout, domain) * (hv24x7_element_header(layout->version) + size);
 }
 
 /* Below SMT8 the thread group depends on the index, and a request has one. */
@@ -49,15 +42,14 @@ static struct row take_row(const struct hv24x7_layout *layout,
 			   struct hv24x7_counter *const *counters,
 			   unsigned int count, unsigned int limit)
 {
-	u64 reach = 1 + hv24x7_element_header(layout) / HV24X7_COUNTER_SIZE;
+	u64 reach = 1 + hv24x7_element_header(layout->version) / HV24X7_COUNTER_SIZE;
 	u64 first = counters[0]->key, last = first;
 	unsigned int n;
 
-	for (n = 1; n < count && !counters[0]->suspect; n++) {
+	for (n = 1; n < count; n++) {
 		u64 key = counters[n]->key;
 
-		if (key - last > reach || counters[n]->suspect ||
-		    hv24x7_key_place(key) != hv24x7_key_place(first) ||
+		if (key - last > reach || hv24x7_key_place(key) != hv24x7_key_place(first) ||
 		    key - first >= limit / HV24X7_COUNTER_SIZE)
 			break;
 		last = key;
@@ -99,65 +91,27 @@ static void sort_counters(struct hv24x7_counter **counters, unsigned int count)
 		sort(counters, count, sizeof(*counters), compare, NULL);
 }
 
-/*
- * Tools read the same sets again and again, and sorting costs more than all
- * the rest.  So each counter remembers its set and its position there.
- */
-static bool restore_order(struct hv24x7_counter **counters, unsigned int count)
-{
-	u64 order = counters[0]->order;
-	unsigned int i;
-
-	if (!order || counters[0]->order_len != count)
-		return false;
-	for (i = 1; i < count; i++)
-		if (counters[i]->order != order)
-			return false;
-
-	for (i = 0; i < count; i++) {
-		while (counters[i]->rank != i) {
-			struct hv24x7_counter *counter = counters[i];
-
-			counters[i] = counters[counter->rank];
-			counters[counter->rank] = counter;
-		}
-	}
-	return true;
-}
-
-static void remember_order(struct hv24x7_counter **counters, unsigned int count, u64 order)
-{
-	unsigned int i;
-
-	for (i = 0; i < count; i++) {
-		counters[i]->order = order;
-		counters[i]->order_len = count;
-		counters[i]->rank = i;
-	}
-}
-
 /**
  * hv24x7_arrange() - order counters for hv24x7_pack()
  * @layout: the interface
+ * @shapes: directions in which requests may extend
  * @counters: the set, in any order; no pointer twice
- * @count: its size, at most U16_MAX
- * @order: a number, not 0, that has not been passed before
+ * @count: its size
  *
- * Suspects come last.  A set that was arranged before takes linear time.
+ * Where no request may have several places, that is the order of their keys.
  */
-void hv24x7_arrange(const struct hv24x7_layout *layout,
-		    struct hv24x7_counter **counters, unsigned int count, u64 order)
+void hv24x7_arrange(const struct hv24x7_layout *layout, unsigned int shapes,
+		    struct hv24x7_counter **counters, unsigned int count)
 {
 	unsigned int i, end;
 
-	if (count < 2 || restore_order(counters, count))
+	for (i = 0; i < count; i++)
+		counters[i]->row = 0;
+	sort_counters(counters, count);
+	if (!(shapes & (HV24X7_INDEXES | HV24X7_LPARS)))
 		return;
 
-	for (i = 0; i < count; i++)
-		counters[i]->row = counters[i]->suspect ? U64_MAX : 0;
-	sort_counters(counters, count);
-
-	for (i = 0; i < count && !counters[i]->suspect;) {
+	for (i = 0; i < count;) {
 		struct row row = take_row(layout, counters + i, count - i,
 					  HV24X7_RESULT_ROOM);
 		u64 class = row_class(layout, &row);
@@ -166,14 +120,13 @@ void hv24x7_arrange(const struct hv24x7_layout *layout,
 			counters[i]->row = class;
 	}
 	sort_counters(counters, count);
-	remember_order(counters, count, order);
 }
 
 /* Add the row to the last request as its next index, if it is that and fits. */
 static bool add_index(const struct hv24x7_layout *layout,
 		      struct hv24x7_call *call, const struct row *row)
 {
-	struct hv24x7_rect *rect = &call->rects[call->nr_rects - 1];
+	struct hv24x7_rect *rect = call->rects[call->nr_rects - 1];
 	unsigned int bytes = row_bytes(layout, rect->domain, rect->size);
 	unsigned int next = rect->index + rect->indexes;
 
@@ -184,6 +137,7 @@ static bool add_index(const struct hv24x7_layout *layout,
 		return false;
 
 	rect->indexes++;
+	rect->shapes |= HV24X7_INDEXES;
 	rect->count += row->count;
 	call->bytes += bytes;
 	return true;
@@ -192,10 +146,15 @@ static bool add_index(const struct hv24x7_layout *layout,
 static void add_rect(const struct hv24x7_layout *layout,
 		     struct hv24x7_call *call, const struct row *row)
 {
+	struct hv24x7_counter *first = call->counters[call->count];
 	u8 domain = hv24x7_key_domain(row->key);
 
-	call->rects[call->nr_rects++] = (struct hv24x7_rect) {
+	/* Its old request is gone, and with it the plan that that was part of. */
+	first->plan_id = 0;
+	call->rects[call->nr_rects++] = &first->rect;
+	first->rect = (struct hv24x7_rect) {
 		.domain = domain,
+		.shapes = row->size > HV24X7_COUNTER_SIZE ? HV24X7_OFFSETS : 0,
 		.offset = hv24x7_key_offset(row->key),
 		.size = row->size,
 		.index = hv24x7_key_index(row->key),
@@ -211,7 +170,8 @@ static void add_rect(const struct hv24x7_layout *layout,
 /* Fold the last request into the one before, if it is its next partition. */
 static void merge_lpars(struct hv24x7_call *call)
 {
-	struct hv24x7_rect *last = &call->rects[call->nr_rects - 1], *rect = last - 1;
+	struct hv24x7_rect *last = call->rects[call->nr_rects - 1];
+	struct hv24x7_rect *rect = call->rects[call->nr_rects - 2];
 
 	if (!hv24x7_lpar_literal(rect->lpar) || !hv24x7_lpar_literal(last->lpar) ||
 	    last->lpar != rect->lpar + rect->lpars || last->domain != rect->domain ||
@@ -220,6 +180,7 @@ static void merge_lpars(struct hv24x7_call *call)
 		return;
 
 	rect->lpars += last->lpars;
+	rect->shapes |= HV24X7_LPARS;
 	rect->count += last->count;
 	call->nr_rects--;
 	call->bytes -= HV24X7_RESULT_HEADER;
@@ -234,7 +195,7 @@ static unsigned int size_left(const struct hv24x7_layout *layout,
 	if (used + row_bytes(layout, domain, HV24X7_COUNTER_SIZE) > HV24X7_RESULT_ROOM)
 		return 0;
 	return (HV24X7_RESULT_ROOM - used) / hv24x7_elements(layout, domain) -
-	       hv24x7_element_header(layout);
+	       hv24x7_element_header(layout->version);
 }
 
 /* Take one row, or as much of it as fits.  False if the call is full. */
@@ -259,7 +220,7 @@ static bool pack_row(const struct hv24x7_layout *layout, unsigned int shapes,
 
 	if (shapes & HV24X7_LPARS && call->nr_rects > 1)
 		merge_lpars(call);
-	call->shapes |= hv24x7_rect_shapes(&call->rects[call->nr_rects - 1]);
+	call->shapes |= call->rects[call->nr_rects - 1]->shapes;
 	return true;
 }
 
@@ -281,8 +242,43 @@ void hv24x7_pack(const struct hv24x7_layout *layout, unsigned int shapes,
 	call->shapes = 0;
 	call->nr_rects = 0;
 
-	while (pack_row(layout, shapes, call, count - call->count))
-		if (call->count == count || counters[0]->suspect ||
-		    counters[call->count]->suspect)
-			break;
+	while (call->count < count && pack_row(layout, shapes, call, count - call->count))
+		;
+	call->rects[call->nr_rects - 1]->last = true;
+}
+
+/**
+ * hv24x7_add_corner() - take two offsets of two indexes of two partitions
+ * @corners: receives them
+ * @call: a planned call
+ * @rect: its request, which has fewer if it is not that large
+ *
+ * Return: false if there is no room for them.
+ */
+bool hv24x7_add_corner(struct hv24x7_corners *corners, const struct hv24x7_call *call,
+		       const struct hv24x7_rect *rect)
+{
+	struct hv24x7_counter **counter = call->counters + rect->first;
+	u64 first = (*counter)->key, second;
+	u64 lpar, index;
+
+	if (corners->count + 8 > HV24X7_MAX_CORNERS)
+		return false;
+
+	/* Only what somebody asked for is known to exist, so keep out of the gaps. */
+	while (rect->shapes & HV24X7_OFFSETS && (*counter)->key == first)
+		counter++;
+	second = (*counter)->key;
+
+	for (lpar = 0; lpar < min_t(u16, rect->lpars, 2); lpar++) {
+		for (index = 0; index < min_t(u16, rect->indexes, 2); index++) {
+			u64 step = lpar << HV24X7_KEY_LPAR | index << HV24X7_KEY_INDEX;
+
+			corners->keys[corners->count++] = first + step;
+			if (second != first)
+				corners->keys[corners->count++] = second + step;
+		}
+	}
+	corners->shapes |= rect->shapes;
+	return true;
 }

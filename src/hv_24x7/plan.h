@@ -15,6 +15,7 @@
 /* Results run out of room before requests do, and this many are the most. */
 #define HV24X7_MAX_RECTS	169
 #define HV24X7_MAX_GROUPS	8
+#define HV24X7_MAX_CORNERS	32
 
 /* The directions in which a request can cover more than one counter */
 #define HV24X7_OFFSETS		1U
@@ -35,31 +36,8 @@ struct hv24x7_layout {
 };
 
 /**
- * struct hv24x7_counter - one counter to read; zeroes but for @key to begin with
- * @key: from hv24x7_key()
- * @value: the answer
- * @epoch: changes when @value may have restarted
- * @err: 0 if there is an answer
- * @suspect: firmware would not answer it, so it gets a call of its own
- */
-struct hv24x7_counter {
-	u64 key;
-	u64 value;
-	u64 epoch;
-	int err;
-	bool suspect;
-
-	/* private: */
-	u8 seen;	/* thread groups that @value holds so far */
-	u16 window;	/* counters in the last read-ahead that began here */
-	u64 row;	/* equal for rows that could form a rectangle */
-	u64 order;	/* names the set that it was last arranged in, or 0 */
-	u16 order_len;	/* the size of that set */
-	u16 rank;	/* and its position there */
-};
-
-/**
- * struct hv24x7_rect - one request
+ * struct hv24x7_rect - one request; it lives in the first counter that it answers
+ * @wire: its bytes, from hv24x7_encode()
  * @offset: first byte
  * @size: number of bytes
  * @index: first chip, core or virtual CPU
@@ -69,16 +47,81 @@ struct hv24x7_counter {
  * @first: position in the call of the first counter that it answers
  * @count: number of those; their keys ascend
  * @domain: see &enum hv24x7_domain
+ * @shapes: directions that it extends in
+ * @last: it ends its call
  * @complete: firmware says that it has returned all it has for this request
+ * @stray: firmware has returned a place that was not asked for
  */
 struct hv24x7_rect {
+	u64 wire[3];
 	u32 offset;
 	u16 size;
 	u16 index, indexes;
 	u16 lpar, lpars;
 	u16 first, count;
 	u8 domain;
-	bool complete;
+	u8 shapes;
+	bool last;
+	bool complete, stray;
+};
+
+/**
+ * struct hv24x7_place - one chip, core or virtual CPU in one domain
+ * @strikes: reads in a row in which firmware would not answer for it.  Whoever
+ *	gets an answer clears it, without a lock
+ * @struck_in: the last of those
+ */
+struct hv24x7_place {
+	u8 strikes;
+	unsigned int struck_in;
+};
+
+/**
+ * struct hv24x7_counter - one counter; zeroes but for @key and @place at first
+ * @key: from hv24x7_key()
+ * @place: shared with the other counters there; only hv24x7_read() needs it
+ * @value: the latest answer
+ * @epoch: changes when @value may have restarted; 0 before the first answer
+ * @err: 0 if the last read had an answer
+ * @refused: firmware answers for its place, but not at this offset
+ */
+struct hv24x7_counter {
+	u64 key;
+	struct hv24x7_place *place;
+	u64 value;
+	u64 epoch;
+	int err;
+	bool refused;
+
+	/* private: what a result holds for it */
+	u8 elements;
+	u32 lpar_config_id;
+	u64 sum;
+
+	/* What went with @value */
+	u64 config_ids;
+	u32 second;
+	u32 jumps;
+
+	u8 tier;	/* its turn in the read under way */
+	u64 row;	/* equal for rows that could form a rectangle */
+
+	/* The plan that it was last part of, and its position there */
+	u64 plan_id;
+	u16 rank;
+	struct hv24x7_plan {
+		u16 count, calls;
+		u16 last_bytes;
+		u8 untried;	/* shapes that would shorten it, once proven */
+	} plan;		/* in the counter of rank 0 */
+
+	/* The last read-ahead that began here: @taken of @offered counters */
+	struct {
+		u16 offered, taken;
+		bool more;
+	} run;
+
+	struct hv24x7_rect rect;
 };
 
 /**
@@ -96,7 +139,19 @@ struct hv24x7_call {
 	unsigned int bytes;
 	unsigned int shapes;
 	unsigned int nr_rects;
-	struct hv24x7_rect rects[HV24X7_MAX_RECTS];
+	struct hv24x7_rect *rects[HV24X7_MAX_RECTS];
+};
+
+/**
+ * struct hv24x7_corners - a few counters of some rectangles, to check them with
+ * @shapes: directions that those extend in
+ * @count: number of @keys
+ * @keys: in an order in which hv24x7_pack() makes small rectangles of them
+ */
+struct hv24x7_corners {
+	unsigned int shapes;
+	unsigned int count;
+	u64 keys[HV24X7_MAX_CORNERS];
 };
 
 /*
@@ -173,23 +228,22 @@ static inline unsigned int hv24x7_elements(const struct hv24x7_layout *layout,
 	return hv24x7_summed(layout, domain) ? layout->groups : 1;
 }
 
-static inline unsigned int hv24x7_element_header(const struct hv24x7_layout *layout)
+static inline unsigned int hv24x7_element_header(unsigned int version)
 {
-	return layout->version > 1 ? 16 : 8;
+	return version == 1 ? 8 : 16;
 }
 
-static inline unsigned int hv24x7_rect_shapes(const struct hv24x7_rect *rect)
+static inline bool hv24x7_one_place(const struct hv24x7_rect *rect)
 {
-	return (rect->size > HV24X7_COUNTER_SIZE ? HV24X7_OFFSETS : 0) |
-	       (rect->indexes > 1 ? HV24X7_INDEXES : 0) |
-	       (rect->lpars > 1 ? HV24X7_LPARS : 0);
+	return !(rect->shapes & (HV24X7_INDEXES | HV24X7_LPARS));
 }
 
-unsigned int hv24x7_singles_per_call(const struct hv24x7_layout *layout, u8 domain);
-void hv24x7_arrange(const struct hv24x7_layout *layout,
-		    struct hv24x7_counter **counters, unsigned int count, u64 order);
+void hv24x7_arrange(const struct hv24x7_layout *layout, unsigned int shapes,
+		    struct hv24x7_counter **counters, unsigned int count);
 void hv24x7_pack(const struct hv24x7_layout *layout, unsigned int shapes,
 		 struct hv24x7_counter **counters, unsigned int count,
 		 struct hv24x7_call *call);
+bool hv24x7_add_corner(struct hv24x7_corners *corners, const struct hv24x7_call *call,
+		       const struct hv24x7_rect *rect);
 
 #endif /* HV24X7_PLAN_H */

@@ -11,7 +11,7 @@
 
 #define RTAS_STATUS_UNSUPPORTED	(-3)
 
-static atomic_t moves;
+static atomic_t migrations;
 
 static long pseries_catalog_page(void *page, u64 version, u64 index)
 {
@@ -59,9 +59,9 @@ static unsigned int pseries_threads(void)
 	return threads_per_core;
 }
 
-static unsigned int pseries_moves(void)
+static unsigned int pseries_migrations(void)
 {
-	return atomic_read(&moves);
+	return atomic_read(&migrations);
 }
 
 /*
@@ -74,7 +74,7 @@ static int tree_changed(struct notifier_block *block, unsigned long action, void
 
 	if (action == OF_RECONFIG_UPDATE_PROPERTY && of_node_is_root(change->dn) &&
 	    !strcmp(change->prop->name, "system-id"))
-		atomic_inc(&moves);
+		atomic_inc(&migrations);
 	return NOTIFY_DONE;
 }
 
@@ -103,7 +103,7 @@ static const struct fwpmu_hv_24x7_seam pseries_seam = {
 	.system_parameter = pseries_system_parameter,
 	.processor = pseries_processor,
 	.threads = pseries_threads,
-	.moves = pseries_moves,
+	.moves = pseries_migrations,
 };
 
 const struct fwpmu_backend *hv24x7_real_backend(void)

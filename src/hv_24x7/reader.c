@@ -1,353 +1,419 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A call that leaves counters unanswered is followed by a narrower one, never
- * by the same again: rectangles give way to single requests, and a single
- * request that is at fault gets a call of its own.  So one bad counter cannot
- * starve the others, and a read of N counters ends within 2 N + 1 calls, not
- * counting those that the check of rectangles brings.
+ * Healthy firmware gets the planned calls and no other.  After any trouble,
+ * what is still unanswered is asked for in tiers, the most promising first,
+ * until the budget is used up.  Every call comes out of that budget, so
+ * nothing that firmware answers can keep interrupts off for longer.
+ *
+ * A place that firmware would not answer for gets a strike, and so does one
+ * that the budget did not reach because of such places.  Telling the two apart
+ * may take a call for each, which is left to probes in process context.
  */
 #include "reader.h"
 
-#define UNANSWERED	(-EINPROGRESS)
+enum tier {
+	OWED,		/* the last read's budget did not reach it */
+	PLANNED,
+	AGAIN,		/* its call went wrong.  From here on, a request has one place */
+	DOUBTFUL,	/* its place or its partition has been refused */
+	BLAMED,		/* its own request has.  Asked singly, for the last time */
+	NO_TIER,
+};
 
-static u64 mix(u64 hash, u64 word)
-{
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
-	return hash ^ hash >> 32;
-}
+/* Then it is the rows that firmware minds, unless it has answered one. */
+#define ROW_REFUSALS	4
 
-/* True if the reply comes from other firmware, which has to prove itself anew. */
-static bool machine_changed(struct hv24x7_reader *reader)
-{
-	u64 old = reader->machine;
-
-	reader->machine = mix(mix(mix(1, reader->moves), reader->reply.config_id),
-			      reader->reply.catalog_version);
-	if (!old || reader->machine == old)
-		return false;
-
-	reader->trust.proven = 0;
-	reader->trust.tried = 0;
-	return true;
-}
-
-/* Does the counter hold all its thread groups?  Half a sum is no answer. */
-static bool whole(struct hv24x7_reader *reader, const struct hv24x7_rect *rect,
-		  const struct hv24x7_counter *counter)
-{
-	unsigned int expected = hv24x7_elements(&reader->layout, rect->domain);
-	unsigned int groups = 0, seen;
-
-	/* Our number of groups is only the last one seen: more may have been cut off. */
-	if (hv24x7_summed(&reader->layout, rect->domain) && !rect->complete)
-		return false;
-
-	for (seen = counter->seen; seen; seen &= seen - 1)
-		groups++;
-	if (groups == expected)
-		return true;
-
-	/* Fewer may be for want of room, unless the counter had all of it. */
-	if (!groups || (groups < expected && reader->call.count > 1))
-		return false;
-	reader->layout.groups = groups;
-	return true;
-}
-
-/**
- * hv24x7_exchange() - make the call that is planned, and take its answers
- * @reader: the reader
- * @why: receives what was wrong with the results, or NULL
- *
- * Return: 0; -ESTALE if its rectangles went to firmware that has not been
- * checked; or another negative errno.  A counter has an answer if its err is 0.
- */
-int hv24x7_exchange(struct hv24x7_reader *reader, const char **why)
-{
-	struct hv24x7_call *call = &reader->call;
-	const struct hv24x7_rect *rect;
-	unsigned int i;
-	int err;
-
-	*why = NULL;
-	for (i = 0; i < call->count; i++)
-		call->counters[i]->err = UNANSWERED;
-
-	hv24x7_encode(&reader->layout, call, reader->request, reader->result);
-	err = reader->ops->call(reader);
-	if (err) {
-		hv24x7_decode_failure(call, reader->result, &reader->reply);
-		return err;
-	}
-	*why = hv24x7_decode(&reader->layout, call, reader->result, &reader->reply);
-	if (*why)
-		return -EPROTO;
-	if (machine_changed(reader) && call->shapes)
-		return -ESTALE;
-
-	for (rect = call->rects; rect < call->rects + call->nr_rects; rect++) {
-		for (i = rect->first; i < rect->first + rect->count; i++) {
-			struct hv24x7_counter *counter = call->counters[i];
-
-			if (!whole(reader, rect, counter))
-				continue;
-			counter->epoch = mix(reader->machine, counter->epoch << 8 | counter->seen);
-			counter->err = 0;
-		}
-	}
-	return 0;
-}
-
-static void set_suspect(struct hv24x7_counter *counter, bool suspect)
-{
-	if (counter->suspect != suspect)
-		counter->order = 0;
-	counter->suspect = suspect;
-}
+#define for_each_counter(counter, counters, count) \
+	for (counter = (counters); counter < (counters) + (count); counter++)
 
 static void fail(struct hv24x7_counter **counters, unsigned int count, int err)
 {
-	while (count--)
-		counters[count]->err = err;
+	struct hv24x7_counter **counter;
+
+	for_each_counter(counter, counters, count)
+		if ((*counter)->err == HV24X7_UNANSWERED)
+			(*counter)->err = err;
 }
 
-/* See to it that the next call asks for less than @rect did. */
-static void narrow(struct hv24x7_reader *reader, const struct hv24x7_rect *rect,
-		   int err)
+static void demote(struct hv24x7_counter **counters, unsigned int count, enum tier tier)
 {
-	struct hv24x7_counter **counters = reader->call.counters + rect->first;
-	unsigned int shapes = hv24x7_rect_shapes(rect), i;
+	struct hv24x7_counter **counter;
 
-	if (shapes) {
-		reader->trust.proven &= ~shapes;
-		reader->shapes = 0;
+	for_each_counter(counter, counters, count)
+		(*counter)->tier = max_t(u8, (*counter)->tier, tier);
+}
+
+static unsigned int shapes_for(const struct hv24x7_reader *reader, enum tier tier)
+{
+	unsigned int shapes = hv24x7_usable_shapes(&reader->planner);
+
+	if (tier <= PLANNED)
+		return shapes;
+	if (tier == BLAMED || (reader->read.rows_refused >= ROW_REFUSALS && !reader->read.rows_work))
+		return 0;
+	return shapes & HV24X7_OFFSETS;
+}
+
+static void give_up_rows(struct hv24x7_reader *reader)
+{
+	reader->read.rows_refused = ROW_REFUSALS;
+	reader->read.rows_work = false;
+}
+
+/* Firmware may have changed its way with rectangles.  NULL stands for all of the call. */
+static void ask_for_check(struct hv24x7_reader *reader, const struct hv24x7_rect *rect)
+{
+	const struct hv24x7_call *call = &reader->channel->call;
+	unsigned int r;
+
+	if (!hv24x7_check_is_due(&reader->planner))
 		return;
-	}
-
-	for (i = 0; i < rect->count; i++)
-		set_suspect(counters[i], true);
-	if (reader->call.count == 1)
-		counters[0]->err = err;
+	for (r = 0; r < call->nr_rects; r++)
+		if (call->rects[r]->shapes && (!rect || rect == call->rects[r]))
+			hv24x7_add_corner(&reader->planner.corners, call, call->rects[r]);
 }
 
-/* What a successful call left out is asked for again. */
-static void judge_success(struct hv24x7_reader *reader)
+/* Places mostly go a partition at a time, so the rest of that one waits too. */
+static void blame_place(struct hv24x7_reader *reader, const struct hv24x7_rect *rect)
 {
-	const struct hv24x7_call *call = &reader->call;
-	const struct hv24x7_rect *rect, *short_rect = NULL;
-	bool progress = false;
-	unsigned int i;
+	const struct hv24x7_call *call = &reader->channel->call;
+	struct hv24x7_counter *first = call->counters[rect->first], **counter;
+	bool final = first->tier == BLAMED || (call->nr_rects == 1 && !rect->shapes);
 
-	for (rect = call->rects; rect < call->rects + call->nr_rects; rect++) {
-		bool missing = false;
-
-		for (i = rect->first; i < rect->first + rect->count; i++) {
-			if (call->counters[i]->err) {
-				missing = true;
-			} else {
-				set_suspect(call->counters[i], false);
-				progress = true;
-			}
+	for_each_counter(counter, reader->planner.order, reader->read.count) {
+		if ((*counter)->place != first->place) {
+			if (hv24x7_key_lpar((*counter)->key) == rect->lpar)
+				demote(counter, 1, DOUBTFUL);
+		} else if (final) {
+			fail(counter, 1, -ENXIO);
+		} else {
+			demote(counter, 1, BLAMED);
 		}
-		if (missing && rect->complete) {
-			narrow(reader, rect, -ENODATA);
-			short_rect = rect;
-		}
-	}
-
-	if (short_rect) {
-		reader->ops->failed(reader, -ENODATA, short_rect, "no data");
-	} else if (!progress) {
-		narrow(reader, call->rects, -EIO);
-		reader->ops->failed(reader, -EIO, call->rects, "no result");
 	}
 }
 
-static bool deny(struct hv24x7_counter **counters, unsigned int count)
+/* Fail all that needs privilege, if the call did. */
+static bool deny(struct hv24x7_reader *reader)
 {
+	const struct hv24x7_call *call = &reader->channel->call;
+	struct hv24x7_counter **counter;
 	bool any = false;
 
-	while (count--) {
-		if (hv24x7_key_privileged(counters[count]->key)) {
-			counters[count]->err = -EACCES;
-			any = true;
-		}
-	}
+	for_each_counter(counter, call->counters, call->count)
+		any |= hv24x7_key_privileged((*counter)->key);
+	if (any)
+		for_each_counter(counter, reader->planner.order, reader->read.count)
+			if (hv24x7_key_privileged((*counter)->key))
+				fail(counter, 1, -EACCES);
 	return any;
 }
 
-/*
- * Make the planned call.  Its counters are the first of @left.  Returns how
- * many of those it may have answered or failed.
- */
-static unsigned int ask(struct hv24x7_reader *reader, unsigned int left)
+/* Returns the request that firmware has refused, if it names one. */
+static const struct hv24x7_rect *judge_failure(struct hv24x7_reader *reader, int err)
 {
-	struct hv24x7_call *call = &reader->call;
-	const struct hv24x7_rect *blamed;
-	const char *why;
-	int err = hv24x7_exchange(reader, &why);
+	struct hv24x7_channel *channel = reader->channel;
+	const struct hv24x7_rect *blamed = channel->wire.reply.blamed;
+	const struct hv24x7_call *call = &channel->call;
+	bool rows = call->shapes && call->counters[0]->tier >= AGAIN;
 
-	if (!err)
-		judge_success(reader);
-	if (!err || err == -ESTALE)
-		return call->count;
+	demote(call->counters, call->count, AGAIN);
+	if (err == -ESTALE)
+		return NULL;
+	hv24x7_report_failure(channel, err, blamed, channel->why);
 
-	blamed = reader->reply.blamed;
-	reader->ops->failed(reader, err, blamed, why);
 	if (err == -EBUSY) {
-		fail(call->counters, left, err);
-		return left;
-	}
-	if (err == -EACCES && deny(call->counters, call->count)) {
-		deny(call->counters, left);
-		return left;
-	}
-
-	if (blamed) {
-		narrow(reader, blamed, err);
-	} else if (call->shapes && (err == -EINVAL || why)) {
-		reader->trust.proven &= ~call->shapes;
-		reader->shapes = 0;
+		fail(reader->planner.order, reader->read.count, err);
+	} else if (err == -EACCES && deny(reader)) {
+		/* What needs none is asked for again. */
+	} else if (blamed && err != -EPROTO) {
+		reader->read.refusal = true;
+		reader->read.rows_refused += rows && blamed->shapes;
+		ask_for_check(reader, blamed);
+		if (hv24x7_one_place(blamed))
+			blame_place(reader, blamed);
+		return blamed;
+	} else if (call->shapes && (err == -EINVAL || err == -EPROTO)) {
+		reader->read.refusal |= err == -EINVAL;
+		give_up_rows(reader);
+		ask_for_check(reader, blamed);
 	} else {
-		fail(call->counters, call->count, err);
+		reader->read.refusal |= err == -EINVAL;
+		fail(call->counters, call->count, err == -EINVAL ? -ENXIO : err);
 	}
-	return call->count;
+	return NULL;
 }
 
-/* Move the unanswered to the back, in their order.  Returns where they begin. */
-static unsigned int sift(struct hv24x7_counter **counters, unsigned int count)
+/* Firmware has had its say on @rect, and left some of it out. */
+static void judge_omission(struct hv24x7_reader *reader, const struct hv24x7_rect *rect)
 {
-	unsigned int back = count;
+	struct hv24x7_counter **counters = reader->channel->call.counters + rect->first;
 
-	while (count--) {
-		struct hv24x7_counter *counter = counters[count];
+	reader->read.refusal = true;
+	if (hv24x7_one_place(rect)) {
+		fail(counters, rect->count, rect->stray ? -ENXIO : -ENODATA);
+	} else {
+		/* One absent place may have cost the others their answer. */
+		demote(counters, rect->count, DOUBTFUL);
+		ask_for_check(reader, rect);
+	}
+}
 
-		if (counter->err != UNANSWERED)
+/* Returns a counter that has elements, but not the number that we expect. */
+static struct hv24x7_counter *judge_results(struct hv24x7_reader *reader)
+{
+	struct hv24x7_channel *channel = reader->channel;
+	const struct hv24x7_call *call = &channel->call;
+	struct hv24x7_counter **counter, *partial = NULL;
+	bool retry = call->counters[0]->tier >= AGAIN;
+	const struct hv24x7_rect *omitted = NULL;
+	unsigned int r;
+
+	for (r = 0; r < call->nr_rects; r++) {
+		const struct hv24x7_rect *rect = call->rects[r];
+		bool empty = false;
+
+		for_each_counter(counter, call->counters + rect->first, rect->count) {
+			if (!(*counter)->err)
+				continue;
+			if ((*counter)->elements && !rect->stray)
+				partial = *counter;
+			else
+				empty = true;
+		}
+		if (empty && (rect->complete || rect->stray)) {
+			judge_omission(reader, rect);
+			omitted = rect;
+		}
+	}
+
+	if (omitted)
+		hv24x7_report_failure(channel, -ENODATA, omitted, "no data");
+	if (partial && !reader->read.sampled)
+		return partial;
+
+	/* What is left found no room, unless the call has brought nothing at all. */
+	if (omitted || channel->missing < call->count)
+		return NULL;
+	hv24x7_report_failure(channel, -EIO, call->rects[0], "no result");
+	reader->read.refusal = true;
+	demote(call->counters, call->count, AGAIN);
+	if (!call->shapes)
+		fail(call->counters, call->count, -ENXIO);
+	else if (retry)
+		give_up_rows(reader);
+	return NULL;
+}
+
+/* Make the prepared call that begins at @counters.  Returns what hv24x7_exchange() does. */
+static int ask(struct hv24x7_reader *reader, struct hv24x7_counter **counters)
+{
+	reader->budget--;
+	return hv24x7_exchange(reader->channel, counters);
+}
+
+static void ask_and_judge(struct hv24x7_reader *reader, struct hv24x7_counter **counters)
+{
+	int err = ask(reader, counters);
+
+	if (err)
+		judge_failure(reader, err);
+	else if (reader->channel->missing)
+		judge_results(reader);
+}
+
+/* Deal with the outcome of a call, which may take one more. */
+static void follow_up(struct hv24x7_reader *reader, int err)
+{
+	struct hv24x7_channel *channel = reader->channel;
+	struct hv24x7_counter **counters = channel->call.counters;
+	const struct hv24x7_rect *blamed = NULL;
+	struct hv24x7_counter *partial = NULL;
+	unsigned int shapes = channel->call.shapes;
+
+	if (err)
+		blamed = judge_failure(reader, err);
+	else if (channel->missing)
+		partial = judge_results(reader);
+	reader->read.rows_work |= !err && shapes && channel->missing < channel->call.count;
+	if (!reader->budget)
+		return;
+
+	if (blamed && blamed->first) {
+		/* Firmware had nothing against the requests before that one. */
+		hv24x7_prepare(channel, shapes, counters, blamed->first);
+		ask_and_judge(reader, counters);
+		reader->read.rows_work |= channel->call.shapes && !counters[0]->err;
+	} else if (partial) {
+		reader->read.sampled = true;
+		hv24x7_prepare(channel, 0, &partial, 1);
+		ask_and_judge(reader, &partial);
+	}
+}
+
+/* Move the unanswered counters of a tier to the front, in their order.  Returns how many. */
+static unsigned int gather(struct hv24x7_counter **counters, unsigned int count, enum tier tier)
+{
+	unsigned int found = 0, i;
+
+	for (i = 0; i < count; i++) {
+		struct hv24x7_counter *counter = counters[i];
+
+		if (counter->err != HV24X7_UNANSWERED || counter->tier != tier)
 			continue;
-		counters[count] = counters[--back];
-		counters[back] = counter;
+		counters[i] = counters[found];
+		counters[found++] = counter;
 	}
-	return back;
+	return found;
 }
 
-static void read_arranged(struct hv24x7_reader *reader,
-			  struct hv24x7_counter **counters, unsigned int count)
+/* Ask for each counter of a tier once.  False if it has none. */
+static bool read_tier(struct hv24x7_reader *reader, enum tier tier)
 {
-	fail(counters, count, UNANSWERED);
-	while (count) {
-		unsigned int done;
+	struct hv24x7_counter **counters = reader->planner.order;
+	unsigned int left = gather(counters, reader->read.count, tier);
+	struct hv24x7_channel *channel = reader->channel;
 
-		do {
-			hv24x7_pack(&reader->layout, reader->shapes, counters, count,
-				    &reader->call);
-		} while (!hv24x7_trust_call(reader));
+	if (!left)
+		return false;
 
-		done = sift(counters, ask(reader, count));
-		counters += done;
-		count -= done;
+	hv24x7_arrange(&channel->wire.layout, shapes_for(reader, tier), counters, left);
+	while (left && reader->budget) {
+		unsigned int count;
+
+		hv24x7_prepare(channel, shapes_for(reader, tier), counters, left);
+		count = channel->call.count;
+		follow_up(reader, ask(reader, counters));
+		counters += count;
+		left = gather(counters, left - count, tier);
 	}
+	return true;
+}
+
+static void strike(struct hv24x7_reader *reader, struct hv24x7_counter *counter)
+{
+	struct hv24x7_place *place = counter->place;
+	u8 strikes = READ_ONCE(place->strikes);
+
+	if (place->struck_in == reader->callbacks || strikes >= HV24X7_STRIKES)
+		return;
+	place->struck_in = reader->callbacks;
+	WRITE_ONCE(place->strikes, strikes + 1);
+	reader->struck = true;
+}
+
+static void keep_score(struct hv24x7_reader *reader)
+{
+	struct hv24x7_counter **counter;
+
+	for_each_counter(counter, reader->planner.order, reader->read.count)
+		if (!(*counter)->err)
+			WRITE_ONCE((*counter)->place->strikes, 0);
+
+	for_each_counter(counter, reader->planner.order, reader->read.count) {
+		int err = (*counter)->err;
+
+		if (err != -ENODATA && err != -ENXIO && !(err == -ETIME && reader->read.refusal))
+			continue;
+		/* No news, and not worth the retries of a start or a stop. */
+		if (hv24x7_is_set_aside(*counter) && (*counter)->place->struck_in != reader->callbacks)
+			(*counter)->err = -ENODATA;
+		else
+			strike(reader, *counter);
+	}
+}
+
+static noinline void read_in_tiers(struct hv24x7_reader *reader)
+{
+	enum tier tier = OWED;
+
+	/* A counter only ever moves to a later tier. */
+	while (tier < NO_TIER && reader->budget)
+		if (!read_tier(reader, tier))
+			tier++;
+
+	fail(reader->planner.order, reader->read.count, -ETIME);
+	keep_score(reader);
+}
+
+/* True if all are in the tier PLANNED. */
+static bool assign_tiers(struct hv24x7_counter **counters, unsigned int count)
+{
+	struct hv24x7_counter **counter;
+	bool planned = true;
+
+	for_each_counter(counter, counters, count) {
+		enum tier tier = PLANNED;
+
+		if (unlikely(!hv24x7_is_sound(*counter)))
+			tier = READ_ONCE((*counter)->refused) ? BLAMED : DOUBTFUL;
+		else if (unlikely((*counter)->err == -ETIME))
+			tier = OWED;
+		planned &= tier == PLANNED;
+		(*counter)->tier = tier;
+		(*counter)->err = HV24X7_UNANSWERED;
+	}
+	return planned;
 }
 
 /**
  * hv24x7_read() - read a set of counters
- * @reader: the reader
- * @counters: the set, which is reordered
- * @count: its size, at most U16_MAX
+ * @reader: the reader, with what its callback has left of the budget
+ * @counters: the set
+ * @count: its size, from 1 to HV24X7_MAX_SET
+ * @earns: add twice the calls of its plan to the budget.  False where the
+ *	callback asks for these counters a second time
  *
- * Each counter gets a value and an epoch, or an error.
+ * Each counter gets a value and an epoch, or an error: -ENODATA if firmware
+ * has nothing for it, -ENXIO if it refused it, -ETIME if the budget ran out,
+ * or that of its call.
  */
-void hv24x7_read(struct hv24x7_reader *reader, struct hv24x7_counter **counters,
-		 unsigned int count)
+void hv24x7_read(struct hv24x7_reader *reader, struct hv24x7_counter *const *counters,
+		 unsigned int count, bool earns)
 {
-	hv24x7_trust_begin(reader);
-	hv24x7_arrange(&reader->layout, counters, count, ++reader->orders);
-	read_arranged(reader, counters, count);
-}
+	const struct hv24x7_plan *plan = hv24x7_plan_set(&reader->planner, counters, count);
+	struct hv24x7_counter **order = reader->planner.order;
+	struct hv24x7_channel *channel = reader->channel;
+	unsigned int done = 0;
+	bool troubled = false;
+	int err = 0;
 
-/* The counters enabled from window[0] on, as far as they have been looked up */
-struct candidates {
-	struct hv24x7_counter *cursor;	/* NULL after the last */
-	unsigned int count;
-};
+	if (earns)
+		reader->budget += 2 * plan->calls;
 
-/* Plan a call for the first @wanted candidates.  Returns how many there are. */
-static unsigned int plan_window(struct hv24x7_reader *reader,
-				struct candidates *found, unsigned int wanted)
-{
-	while (found->count < wanted && found->cursor) {
-		found->cursor = reader->ops->next(found->cursor);
-		if (found->cursor && !found->cursor->suspect)
-			reader->window[found->count++] = found->cursor;
-	}
-	wanted = min(wanted, found->count);
-
-	memcpy(reader->arranged, reader->window, wanted * sizeof(*reader->window));
-	hv24x7_arrange(&reader->layout, reader->arranged, wanted, ++reader->orders);
-	hv24x7_pack(&reader->layout, reader->shapes, reader->arranged, wanted,
-		    &reader->call);
-	return wanted;
-}
-
-/*
- * Plan one call for as many candidates as fit.  They must be the first ones,
- * since those are read next, and what they cost shows only once they are
- * arranged.  So guess: first what fitted last time, then from how full the
- * last guess made the call.
- */
-static void fill_window(struct hv24x7_reader *reader, struct candidates *found)
-{
-	const unsigned int full_enough = HV24X7_RESULT_ROOM - HV24X7_RESULT_ROOM / 16;
-	const struct hv24x7_call *call = &reader->call;
-	struct hv24x7_counter *first = reader->window[0];
-	unsigned int fits = 1, too_many = HV24X7_MAX_WINDOW + 1, tries = 6;
-	unsigned int guess = hv24x7_singles_per_call(&reader->layout,
-						     hv24x7_key_domain(first->key));
-
-	guess = max_t(unsigned int, guess, first->window);
-	while (tries-- && fits + 1 < too_many) {
-		unsigned int count;
-
-		guess = min(max(guess, fits + 1), too_many - 1);
-		count = plan_window(reader, found, guess);
-		if (call->count < count) {
-			too_many = count;
-			guess = call->count;
-			continue;
-		}
-		if (count < guess || call->bytes >= full_enough)
+	if (likely(assign_tiers(order, count) && plan->calls <= reader->budget)) {
+		do {
+			err = ask(reader, order + done);
+			troubled = err || channel->missing;
+			done += channel->call.count;
+		} while (!troubled && done < count);
+		if (likely(!troubled))
 			return;
-		fits = count;
-		guess = count * HV24X7_RESULT_ROOM / call->bytes;
 	}
-	plan_window(reader, found, fits);
+
+	memset(&reader->read, 0, sizeof(reader->read));
+	reader->read.count = count;
+	if (troubled)
+		follow_up(reader, err);
+	read_in_tiers(reader);
 }
 
 /**
- * hv24x7_read_ahead() - read a counter, and those enabled next in the same call
- * @reader: the reader
- * @counter: gets a value and an epoch, or an error
+ * hv24x7_read_run() - read one counter, and read others ahead
+ * @reader: the reader, at the beginning of a callback
+ * @counters: the one that is wanted, then the others
+ * @count: from hv24x7_plan_run()
  *
- * Return: the length of @reader->window, which begins with @counter.  Of the
- * others, those whose err is 0 have an answer.
+ * The budget is that of the one counter.
  */
-unsigned int hv24x7_read_ahead(struct hv24x7_reader *reader,
-			       struct hv24x7_counter *counter)
+void hv24x7_read_run(struct hv24x7_reader *reader, struct hv24x7_counter *const *counters,
+		     unsigned int count)
 {
-	struct candidates found = { counter->suspect ? NULL : counter, 1 };
-	unsigned int count;
+	/* Enough for the core's retries, if firmware is busy */
+	const unsigned int kept = 4;
 
-	hv24x7_trust_begin(reader);
-	reader->window[0] = counter;
-	do {
-		fill_window(reader, &found);
-	} while (!hv24x7_trust_call(reader));
-
-	count = reader->call.count;
-	counter->window = count;
-	ask(reader, count);
-	if (counter->err == UNANSWERED) {
-		reader->arranged[0] = counter;
-		read_arranged(reader, reader->arranged, 1);
-	}
-	return count;
+	reader->budget += 2 - kept;
+	hv24x7_read(reader, counters, count, false);
+	reader->budget += kept;
+	if (counters[0]->err == -ETIME)
+		hv24x7_read(reader, counters, 1, false);
 }

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Does firmware answer for a counter?  This takes as many calls as it needs. */
+#include "check.h"
+
+static int ask_alone(struct hv24x7_channel *channel, u64 key)
+{
+	struct hv24x7_counter counter = { .key = key, .err = -ENODATA }, *list = &counter;
+	int err;
+
+	hv24x7_prepare(channel, 0, &list, 1);
+	err = hv24x7_exchange(channel, &list);
+	if (!err && !counter.err)
+		hv24x7_note_thread_group(&channel->wire, &counter.rect);
+	return err ?: counter.err;
+}
+
+/**
+ * hv24x7_try() - ask for one counter in a call of its own
+ * @channel: the channel
+ * @key: the counter
+ *
+ * The answer may be labelled as a place a little further on.  If that place
+ * has the same label, firmware has passed over an absent one.  If not, its
+ * labels are not the numbers that we ask with.
+ *
+ * Return: 0; -ENODATA if firmware has nothing for it; or as hv24x7_exchange().
+ */
+int hv24x7_try(struct hv24x7_channel *channel, u64 key)
+{
+	struct hv24x7_wire *wire = &channel->wire;
+	int err = ask_alone(channel, key);
+	unsigned int fields;
+	u64 other = wire->reply.stray;
+
+	if (err != -ENODATA || !other)
+		return err;
+	fields = (hv24x7_key_index(key ^ other) ? HV24X7_ODD_INDEX : 0) |
+		 (hv24x7_key_lpar(key ^ other) ? HV24X7_ODD_LPAR : 0);
+
+	err = ask_alone(channel, other);
+	if (!err && !(wire->odd & fields))
+		return -ENODATA;
+	if (err && err != -ENODATA && err != -EINVAL)
+		return err;
+
+	wire->odd |= fields;
+	return ask_alone(channel, key);
+}
+
+/**
+ * hv24x7_probe() - find out which of some counters firmware answers for
+ * @channel: the channel
+ * @counters: each gets the err that hv24x7_try() would return
+ * @count: their number
+ *
+ * One call serves for many, if firmware just leaves out what it does not have.
+ */
+void hv24x7_probe(struct hv24x7_channel *channel, struct hv24x7_counter **counters,
+		  unsigned int count)
+{
+	const struct hv24x7_call *call = &channel->call;
+	unsigned int done, i;
+	int err = 0;
+
+	for (i = 0; i < count; i++)
+		counters[i]->err = HV24X7_UNANSWERED;
+
+	for (done = 0; done < count && !err; done += call->count) {
+		hv24x7_prepare(channel, 0, counters + done, count - done);
+		err = hv24x7_exchange(channel, counters + done);
+
+		for (i = 0; !err && i < call->nr_rects; i++) {
+			const struct hv24x7_rect *rect = call->rects[i];
+			struct hv24x7_counter *counter = call->counters[rect->first];
+
+			if (rect->complete && !rect->stray && !counter->elements)
+				counter->err = -ENODATA;
+		}
+	}
+
+	/* Busy firmware is left alone. */
+	for (i = 0; i < count; i++) {
+		if (counters[i]->err != HV24X7_UNANSWERED)
+			continue;
+		if (err != -EBUSY)
+			err = hv24x7_try(channel, counters[i]->key);
+		counters[i]->err = err;
+	}
+}
