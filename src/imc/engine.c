@@ -1,30 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Resumes and pauses a chip's microcode, and keeps an eye on it.
- *
- * OPAL's calls for this are not exported, but all they do is store a command
- * in the control block.  That word is a mailbox with one slot: the microcode
- * polls it every 500 us, sets its status and then empties it.  Another writer
- * or a restart can replace a command, so only the status shows success.
- */
-#include <linux/delay.h>
+/* Keeps a chip's microcode running while it has events, and notices when it does not. */
+#include <linux/jiffies.h>
 #include <linux/slab.h>
 
 #include "imc.h"
-
-/* Words of the control block */
-#define IMC_STATUS	0
-#define IMC_MAILBOX	1
-
-#define IMC_NO_COMMAND	0
-#define IMC_RESUME	1
-#define IMC_PAUSE	2
-
-/* One change of state sleeps IMC_POLLS times at most, whatever happens. */
-#define IMC_POLL_US	500
-#define IMC_POLLS	500
-#define IMC_YIELD_POLLS	20
-#define IMC_TRIES	4
 
 /*
  * The built-in driver pauses an engine when its own last event closes, and
@@ -34,118 +13,59 @@
 #define IMC_WATCH_MS		100
 #define IMC_WATCH_FAILED_MS	1000
 
-const char *imc_status_text(u64 status)
-{
-	static const char *const texts[] = {
-		[IMC_STARTING]	= "is initialising",
-		[IMC_RUNNING]	= "is running",
-		[IMC_PAUSED]	= "is paused",
-		[IMC_BAD_SPEED]	= "has stopped at a bad speed setting",
-		[IMC_BAD_MODE]	= "has stopped at a bad mode setting",
-	};
-
-	return status < ARRAY_SIZE(texts) ? texts[status] : "is in an unknown state";
-}
+/*
+ * At speed n the quickest counters are posted every 2^n ms and the slowest
+ * every eighth time.  A stall is twice that and a second more.
+ */
+#define IMC_SLOWEST_SPEED	11
+#define IMC_STALL_MS(speed)	(MSEC_PER_SEC + (16 << (speed)))
 
 /* Any context, NMI included. */
-u64 imc_engine_status(struct imc_engine *engine)
+void imc_report_outage(struct imc_window *window, u64 state)
 {
-	u64 status = be64_to_cpu(READ_ONCE(engine->control[IMC_STATUS]));
-
-	if (unlikely(status == IMC_STARTING))
-		atomic_inc(&engine->epoch);
-	return status;
+	fwpmu_account_failure(window->pmu, -EIO, "chip %d: counts are missing: the microcode %s",
+			      window->engine->chip, imc_state_text(state));
 }
 
-static u64 imc_mailbox(struct imc_engine *engine)
+static void imc_note_alive(struct imc_engine *engine)
 {
-	u64 command = be64_to_cpu(READ_ONCE(engine->control[IMC_MAILBOX]));
-
-	/* The microcode sets the status before it empties the mailbox. */
-	dma_rmb();
-	return command;
+	engine->still_ms = 0;
+	WRITE_ONCE(engine->stalled, false);
 }
 
-static void imc_post(struct imc_engine *engine, u64 command)
+/*
+ * The on-chip controller can stop the microcode and leave its status as it is.
+ * No catalog describes the update count, so it is believed only once it has
+ * been seen to move.
+ */
+static void imc_check_updates(struct imc_engine *engine, unsigned int elapsed_ms)
 {
-	engine->machine->backend->store(&engine->control[IMC_MAILBOX], cpu_to_be64(command));
-}
+	u64 speed = min_t(u64, be64_to_cpu(READ_ONCE(engine->control[IMC_SPEED])),
+			  IMC_SLOWEST_SPEED);
+	__be64 updates = READ_ONCE(*engine->updates);
 
-static bool imc_nap(unsigned int *polls)
-{
-	if (!*polls)
-		return false;
-	--*polls;
-	usleep_range(IMC_POLL_US, 2 * IMC_POLL_US);
-	return true;
-}
-
-/* Wait until the microcode can take a command. */
-static int imc_wait_ready(struct imc_engine *engine, unsigned int *polls)
-{
-	unsigned int yield = IMC_YIELD_POLLS;
-	u64 status;
-
-	/* Let another's command go first; but an unknown one is never taken. */
-	while (imc_mailbox(engine) && yield-- && imc_nap(polls))
-		;
-
-	while ((status = imc_engine_status(engine)) == IMC_STARTING)
-		if (!imc_nap(polls))
-			return -ETIMEDOUT;
-	if (status != IMC_RUNNING && status != IMC_PAUSED)
-		return -EIO;
-
-	if (engine->found == IMC_STARTING)
-		engine->found = status;
-	return 0;
-}
-
-/* -EAGAIN: the command left the mailbox without having its effect. */
-static int imc_send(struct imc_engine *engine, u64 command, u64 goal, unsigned int *polls)
-{
-	imc_post(engine, command);
-	while (imc_mailbox(engine) == command) {
-		if (!imc_nap(polls)) {
-			/* Taken late, it would surprise the next user. */
-			imc_post(engine, IMC_NO_COMMAND);
-			return -ETIMEDOUT;
-		}
+	if (updates != engine->last_updates) {
+		imc_note_alive(engine);
+		WRITE_ONCE(engine->last_updates, updates);
+		engine->updates_move = true;
+	} else if (imc_engine_status(engine) != IMC_RUNNING) {
+		imc_note_alive(engine);
+	} else if (engine->still_ms < IMC_STALL_MS(speed)) {
+		engine->still_ms += elapsed_ms;
+	} else {
+		WRITE_ONCE(engine->stalled, engine->updates_move);
 	}
-	return imc_engine_status(engine) == goal ? 0 : -EAGAIN;
 }
 
-/* Bring the microcode to IMC_RUNNING or IMC_PAUSED, on behalf of @pmu. */
-static int imc_command(struct imc_engine *engine, struct fwpmu_pmu *pmu, u64 goal)
+static int imc_resume(struct imc_engine *engine, struct fwpmu_pmu *pmu)
 {
-	const char *name = goal == IMC_RUNNING ? "resume" : "pause";
-	u64 command = goal == IMC_RUNNING ? IMC_RESUME : IMC_PAUSE;
-	unsigned int tries, polls = IMC_POLLS;
-	int err;
+	int err = imc_command(engine, pmu, IMC_RUNNING);
 
-	lockdep_assert_held(&engine->lock);
-	engine->last_user = pmu;
-
-	for (tries = 0; tries < IMC_TRIES; tries++) {
-		err = imc_wait_ready(engine, &polls);
-		if (err) {
-			fwpmu_account_failure(pmu, err, "chip %d: cannot %s: the microcode %s",
-					      engine->chip, name,
-					      imc_status_text(imc_engine_status(engine)));
-			return err;
-		}
-
-		err = imc_send(engine, command, goal, &polls);
-		fwpmu_account_call(pmu, name, err, 0);
-		if (!err)
-			return 0;
-
-		fwpmu_account_failure(pmu, err, "chip %d: the microcode %s the %s command",
-				      engine->chip, err == -EAGAIN ? "lost" : "did not take", name);
-		if (err != -EAGAIN)
-			return err;
+	if (!err) {
+		imc_note_alive(engine);
+		engine->last_state = IMC_RUNNING;
 	}
-	return -EIO;
+	return err;
 }
 
 static void imc_watch_in(struct imc_engine *engine, unsigned int ms)
@@ -159,58 +79,48 @@ static unsigned int imc_watch_period(struct imc_engine *engine)
 }
 
 /* Under open events: report each new outage once, and end a pause. */
-static int imc_look(struct imc_engine *engine, struct fwpmu_pmu *pmu)
+static int imc_inspect(struct imc_engine *engine, struct fwpmu_pmu *pmu)
 {
-	u64 status = imc_engine_status(engine);
+	u64 state = imc_engine_state(engine);
 	struct imc_window *window;
-	int err = 0;
 
-	if (status != IMC_RUNNING && status != engine->seen)
+	if (state != IMC_RUNNING && state != engine->last_state)
 		list_for_each_entry(window, &engine->in_use, node)
-			fwpmu_account_failure(window->pmu, -EIO,
-					      "chip %d: counts are missing: the microcode %s",
-					      engine->chip, imc_status_text(status));
+			imc_report_outage(window, state);
+	engine->last_state = state;
 
-	if (status == IMC_PAUSED) {
-		err = imc_command(engine, pmu, IMC_RUNNING);
-		if (!err)
-			status = IMC_RUNNING;
-	}
-	engine->seen = status;
-	return err;
+	return state == IMC_PAUSED ? imc_resume(engine, pmu) : 0;
 }
 
 static void imc_watch(struct work_struct *work)
 {
 	struct imc_engine *engine = container_of(work, struct imc_engine, watch.work);
+	unsigned int period = imc_watch_period(engine);
 	struct imc_window *user;
 
 	mutex_lock(&engine->lock);
 	user = list_first_entry_or_null(&engine->in_use, struct imc_window, node);
-	if (user)
-		imc_watch_in(engine, imc_look(engine, user->pmu) ? IMC_WATCH_FAILED_MS :
-								   imc_watch_period(engine));
+	if (user) {
+		if (!engine->machine->no_update_count)
+			imc_check_updates(engine, period);
+		imc_watch_in(engine, imc_inspect(engine, user->pmu) ? IMC_WATCH_FAILED_MS : period);
+	}
 	mutex_unlock(&engine->lock);
 }
 
 static int imc_make_run(struct imc_engine *engine, struct fwpmu_pmu *pmu)
 {
-	int err = 0;
-
 	/*
 	 * The first user sends its command even to a running engine: microcode
 	 * that died leaves its status behind, and only an answer shows life.
 	 */
 	if (!list_empty(&engine->in_use)) {
-		err = imc_look(engine, pmu);
-		if (err || engine->seen == IMC_RUNNING)
+		int err = imc_inspect(engine, pmu);
+
+		if (err || engine->last_state == IMC_RUNNING)
 			return err;
 	}
-
-	err = imc_command(engine, pmu, IMC_RUNNING);
-	if (!err)
-		engine->seen = IMC_RUNNING;
-	return err;
+	return imc_resume(engine, pmu);
 }
 
 /**
@@ -258,17 +168,34 @@ void imc_engine_put(struct imc_window *window)
 void imc_engine_restore(struct imc_engine *engine)
 {
 	mutex_lock(&engine->lock);
-	if (!engine->machine->shared && engine->found != IMC_STARTING &&
-	    engine->found != imc_engine_status(engine))
-		imc_command(engine, engine->last_user, engine->found);
+	if (!engine->machine->shared && engine->original_status != IMC_STARTING &&
+	    engine->original_status != imc_engine_status(engine))
+		imc_command(engine, engine->last_user, engine->original_status);
 	mutex_unlock(&engine->lock);
 }
 
-/* The engine whose control block is at @address, new if need be; or ERR_PTR(). */
-struct imc_engine *imc_engine_find(struct imc_machine *machine, int chip, u64 address)
+static int imc_engine_map(struct imc_engine *engine, u64 window, u32 control)
 {
-	struct imc_engine *engine = xa_load(&machine->engines, address);
-	__be64 *control;
+	const struct fwpmu_imc_backend *backend = engine->machine->backend;
+
+	engine->control = backend->map(window + control, IMC_CONTROL_SIZE);
+	if (IS_ERR(engine->control))
+		return PTR_ERR(engine->control);
+
+	engine->updates = backend->map(window, sizeof(*engine->updates));
+	if (IS_ERR(engine->updates)) {
+		backend->unmap(engine->control);
+		return PTR_ERR(engine->updates);
+	}
+	engine->last_updates = READ_ONCE(*engine->updates);
+	return 0;
+}
+
+/* The engine whose control block is at that offset of a window, new if need be; or ERR_PTR(). */
+struct imc_engine *imc_engine_find(struct imc_machine *machine, int chip, u64 window,
+				   u32 control)
+{
+	struct imc_engine *engine = xa_load(&machine->engines, window + control);
 	int err;
 
 	if (engine)
@@ -278,21 +205,19 @@ struct imc_engine *imc_engine_find(struct imc_machine *machine, int chip, u64 ad
 	if (!engine)
 		return ERR_PTR(-ENOMEM);
 
-	control = machine->backend->map(address, IMC_CONTROL_SIZE);
-	if (IS_ERR(control)) {
-		kfree(engine);
-		return ERR_CAST(control);
-	}
-
 	engine->machine = machine;
 	engine->chip = chip;
-	engine->control = control;
-	engine->found = IMC_STARTING;
+	engine->original_status = IMC_STARTING;
 	mutex_init(&engine->lock);
 	INIT_LIST_HEAD(&engine->in_use);
 	INIT_DELAYED_WORK(&engine->watch, imc_watch);
 
-	err = xa_insert(&machine->engines, address, engine, GFP_KERNEL);
+	err = imc_engine_map(engine, window, control);
+	if (err) {
+		kfree(engine);
+		return ERR_PTR(err);
+	}
+	err = xa_insert(&machine->engines, window + control, engine, GFP_KERNEL);
 	if (err) {
 		imc_engine_free(engine);
 		return ERR_PTR(err);
@@ -304,6 +229,7 @@ void imc_engine_free(struct imc_engine *engine)
 {
 	cancel_delayed_work_sync(&engine->watch);
 	mutex_destroy(&engine->lock);
+	engine->machine->backend->unmap(engine->updates);
 	engine->machine->backend->unmap(engine->control);
 	kfree(engine);
 }

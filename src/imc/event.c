@@ -7,15 +7,15 @@
  * @base: the core's
  * @window: of the chip on which it was opened
  * @counter: its word
- * @stalled: @last was read from an engine that had stopped, since the start
- * @last: see @stalled
+ * @in_outage: since the start, a value was read from an engine that had stopped
+ * @outage_value: that value
  */
 struct imc_event {
 	struct fwpmu_event base;
 	struct imc_window *window;
 	const __be64 *counter;
-	bool stalled;
-	u64 last;
+	bool in_outage;
+	u64 outage_value;
 };
 
 static struct imc_event *to_imc_event(struct fwpmu_event *ev)
@@ -77,7 +77,7 @@ static void imc_close(struct fwpmu_event *ev)
 
 static void imc_stop(struct fwpmu_event *ev)
 {
-	to_imc_event(ev)->stalled = false;
+	to_imc_event(ev)->in_outage = false;
 }
 
 /*
@@ -85,49 +85,53 @@ static void imc_stop(struct fwpmu_event *ev)
  * From then on the same value would pass for an idle unit, so it is an error.
  * While the engine starts, a value may be from before the wipe or after it.
  */
-static void imc_answer_stalled(struct imc_event *event, u64 status, u64 value, u64 epoch)
+static void imc_answer_in_outage(struct imc_event *event, u64 state, u64 value, u64 epoch)
 {
-	struct fwpmu_event *ev = &event->base;
-
-	fwpmu_account_failure(ev->pmu, -EIO, "chip %d: counts are missing: the microcode %s",
-			      event->window->engine->chip, imc_status_text(status));
-
-	if (status == IMC_STARTING || (event->stalled && event->last == value)) {
-		fwpmu_event_error(ev, -EIO);
+	if (state == IMC_STARTING || (event->in_outage && event->outage_value == value)) {
+		fwpmu_event_error(&event->base, -EIO);
 		return;
 	}
-	event->stalled = true;
-	event->last = value;
-	fwpmu_event_value(ev, value, epoch);
+	event->in_outage = true;
+	event->outage_value = value;
+	fwpmu_event_value(&event->base, value, epoch);
 }
 
-static void imc_read(struct imc_event *event)
-{
-	struct imc_engine *engine = event->window->engine;
-	u64 value = be64_to_cpu(READ_ONCE(*event->counter));
-	u64 status = IMC_RUNNING, epoch = 0;
-
-	if (engine) {
-		/* The status announces a wipe, so it is read second. */
-		dma_rmb();
-		status = imc_engine_status(engine);
-		epoch = atomic_read(&engine->epoch);
-	}
-
-	if (likely(status == IMC_RUNNING)) {
-		event->stalled = false;
-		fwpmu_event_value(&event->base, value, epoch);
-	} else {
-		imc_answer_stalled(event, status, value, epoch);
-	}
-}
-
+/* A request is from one CPU, so its events have one window. */
 static void imc_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request)
 {
+	struct imc_window *stopped = NULL;
+	u64 outage = IMC_RUNNING;
 	struct fwpmu_event *ev;
 
-	fwpmu_for_each_event(ev, request)
-		imc_read(to_imc_event(ev));
+	fwpmu_for_each_event(ev, request) {
+		struct imc_event *event = to_imc_event(ev);
+		struct imc_engine *engine = event->window->engine;
+		u64 value = be64_to_cpu(READ_ONCE(*event->counter));
+		u64 state = IMC_RUNNING, epoch = 0;
+
+		if (likely(engine)) {
+			/* The status announces a wipe, so it is read second. */
+			dma_rmb();
+			state = imc_engine_state(engine);
+			epoch = atomic_read(&engine->epoch);
+		}
+
+		if (likely(state == IMC_RUNNING)) {
+			event->in_outage = false;
+			fwpmu_event_value(ev, value, epoch);
+		} else {
+			imc_answer_in_outage(event, state, value, epoch);
+			stopped = event->window;
+			outage = state;
+		}
+	}
+	if (unlikely(stopped))
+		imc_report_outage(stopped, outage);
+}
+
+static void imc_place(struct fwpmu_event *ev, char *text, size_t size)
+{
+	snprintf(text, size, "chip %d", to_imc_event(ev)->window->chip);
 }
 
 const struct fwpmu_driver imc_driver = {
@@ -141,4 +145,5 @@ const struct fwpmu_driver imc_driver = {
 	.domain		= imc_cpu_chip,
 	.fetch		= imc_fetch,
 	.stop		= imc_stop,
+	.place		= imc_place,
 };

@@ -22,6 +22,7 @@ static int imc_window_add(struct imc_unit *unit, const struct imc_chip_desc *chi
 	if (!window)
 		return -ENOMEM;
 
+	window->chip = chip->id;
 	window->counters = machine->backend->map(chip->address, unit->layout.size);
 	if (IS_ERR(window->counters)) {
 		err = PTR_ERR(window->counters);
@@ -30,8 +31,8 @@ static int imc_window_add(struct imc_unit *unit, const struct imc_chip_desc *chi
 	}
 
 	if (unit->layout.control != IMC_NO_CONTROL)
-		window->engine = imc_engine_find(machine, chip->id,
-						 chip->address + unit->layout.control);
+		window->engine = imc_engine_find(machine, chip->id, chip->address,
+						 unit->layout.control);
 	err = PTR_ERR_OR_ZERO(window->engine);
 	if (!err)
 		err = xa_insert(&unit->windows, chip->id, window, GFP_KERNEL);
@@ -106,10 +107,14 @@ static int imc_add_formats(struct fwpmu_pmu *pmu, bool ima)
 static int imc_add_events(struct fwpmu_pmu *pmu, struct imc_catalog *catalog,
 			  const struct imc_unit_desc *desc)
 {
+	struct imc_unit *unit = pmu->priv;
 	struct imc_event_desc event = {};
 	int err;
 
 	while (imc_next_event(catalog, desc, &event)) {
+		if (!event.code && !desc->ima)
+			unit->machine->no_update_count = true;
+
 		err = fwpmu_pmu_add_file(pmu, "events", event.name, "event=0x%x", event.code);
 		if (err == -EEXIST) {
 			imc_report(catalog, desc, &event, "skipped: an earlier event has its name");
