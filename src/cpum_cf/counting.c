@@ -3,10 +3,19 @@
  * The cpum_cf PMU: one event is one 64-bit counter of the CPU it runs on.
  * The counters have fixed functions, so any number of events fit at once.
  */
+#include <linux/bitmap.h>
 #include <linux/nospec.h>
 #include <linux/percpu.h>
 
-#include "cpum_cf.h"
+#include "attr.h"
+#include "read.h"
+
+/*
+ * One callback commits twice at most, around its fetches.  With the first try
+ * at each counter, these come to twice the healthy number plus CF_BUDGET.
+ */
+#define CF_COMMIT_BUDGET	5
+#define CF_FETCH_BUDGET		(CF_BUDGET + 1 - 2 * CF_COMMIT_BUDGET)
 
 struct cf_event {
 	struct fwpmu_event base;
@@ -61,128 +70,115 @@ static int cf_open(struct fwpmu_event *ev)
 	int err;
 
 	err = cf_counter_from_attr(&ev->event->attr, ev->pmu->pmu.type, counter, &why);
-	/* The user chose this index, and cf_fetch_set() reads an array with it. */
+	/* The user chose this index, and cf_fetch_sets() reads an array with it. */
 	counter->index = array_index_nospec(counter->index, CF_SET_MAX);
 	return err;
 }
 
 static void cf_start(struct fwpmu_event *ev)
 {
-	cf_sets_get(cf_sets[cf_counter_of(ev)->set].mask);
+	cf_set_get(cf_counter_of(ev)->set);
 }
 
 static void cf_stop(struct fwpmu_event *ev)
 {
-	cf_sets_put(cf_sets[cf_counter_of(ev)->set].mask);
+	cf_set_put(cf_counter_of(ev)->set);
 }
 
 static void cf_commit(struct fwpmu_pmu *pmu)
 {
-	cf_sets_commit();
-}
+	unsigned int budget = CF_COMMIT_BUDGET;
 
-/* The indexes that a request needs of one set */
-struct cf_range {
-	unsigned int first;
-	unsigned int last;
-};
-
-static int cf_fetch_singly(struct fwpmu_request *request, enum cf_set set)
-{
-	struct fwpmu_event *ev;
-	int err = 0;
-	u64 value;
-
-	fwpmu_for_each_event(ev, request) {
-		if (cf_counter_of(ev)->set != set)
-			continue;
-		if (cf_read_counter(cf_counter_of(ev), &value))
-			err = -EIO;
-		else
-			fwpmu_event_value(ev, value, cf_set_epoch(set));
-	}
-	return err;
-}
-
-/* One instruction, so the values are of one instant.  Returns 0 or -EIO. */
-static int cf_fetch_set(struct fwpmu_request *request, enum cf_set set,
-			const struct cf_range *range)
-{
-	const struct cf_counter last = { .set = set, .index = range->last };
-	u64 *values = this_cpu_ptr(cf_facility.scratch)->fetched;
-	u64 epoch = cf_set_epoch(set);
-	struct fwpmu_event *ev;
-	int err;
-
-	if (range->first == range->last)
-		err = cf_read_counter(&last, &values[last.index]);
-	else
-		err = cf_read_counters(cf_facility.pmu, set, last.index + 1, values);
-	if (err == -ERANGE)
-		return cf_fetch_singly(request, set);
-	if (err)
-		return err;
-
-	fwpmu_for_each_event(ev, request)
-		if (cf_counter_of(ev)->set == set)
-			fwpmu_event_value(ev, values[cf_counter_of(ev)->index], epoch);
-	return 0;
+	cf_sets_commit(&budget);
 }
 
 /*
- * A set that we may no longer use is disabled and so stands at zero.  Saying
- * that, rather than failing, keeps the rest of a group readable.
+ * Read the @needed counters of a set, with one instruction if the machine has
+ * it.  Returns the index below which they are good.  A set can only lack its
+ * last counters, so there is no point in going on after a failure.
  */
-static void cf_fetch_withdrawn(struct fwpmu_request *request, enum cf_set set)
+static unsigned int cf_read_needed(enum cf_set set, const unsigned long *needed, u64 *values)
 {
-	struct fwpmu_event *ev;
+	unsigned int index, last = find_last_bit(needed, CF_SET_MAX);
+	int err = cf_set_status(set);
 
-	fwpmu_account_failure(cf_facility.pmu, -EACCES, "the %s set is no longer authorized",
-			      cf_sets[set].name);
-	fwpmu_for_each_event(ev, request)
-		if (cf_counter_of(ev)->set == set)
-			fwpmu_event_value(ev, 0, cf_set_epoch(set));
+	/* A set that we may no longer use is disabled, and starts from zero when it is back. */
+	if (err == -EACCES) {
+		fwpmu_account_failure(cf_facility.pmu, err, "the %s set is no longer authorized",
+				      cf_sets[set].name);
+		memset(values, 0, (last + 1) * sizeof(*values));
+		return last + 1;
+	}
+	if (err)
+		return 0;
+
+	if (cf_facility.has_stcctm && find_first_bit(needed, CF_SET_MAX) != last)
+		return cf_read_counters(cf_facility.pmu, set, last + 1, values);
+	for_each_set_bit(index, needed, CF_SET_MAX)
+		if (cf_read_counter(set, index, &values[index]))
+			return index;
+	return last + 1;
 }
 
-static u16 cf_find_ranges(struct fwpmu_request *request, struct cf_range *ranges)
+/* Returns whether all is well: each event has its value, from a set that runs. */
+static noinline bool cf_fetch_sets(struct fwpmu_request *request)
 {
+	unsigned long needed[CF_SETS][BITS_TO_LONGS(CF_SET_MAX)] = {};
+	u64 *values = this_cpu_ptr(cf_facility.scratch)->fetched;
+	unsigned int answered = 0, good;
 	struct fwpmu_event *ev;
+	enum cf_set set;
 	u16 sets = 0;
 
 	fwpmu_for_each_event(ev, request) {
 		const struct cf_counter *counter = cf_counter_of(ev);
-		struct cf_range *range = &ranges[counter->set];
-		bool seen = sets & cf_sets[counter->set].mask;
 
-		range->first = seen ? min(range->first, counter->index) : counter->index;
-		range->last = seen ? max(range->last, counter->index) : counter->index;
+		__set_bit(counter->index, needed[counter->set]);
 		sets |= cf_sets[counter->set].mask;
 	}
-	return sets;
+
+	cf_for_each_set(set, sets) {
+		if (request->attempt && !cf_spend(&request->budget))
+			break;
+		good = cf_read_needed(set, needed[set], values);
+		fwpmu_for_each_event(ev, request) {
+			const struct cf_counter *counter = cf_counter_of(ev);
+
+			if (counter->set == set && counter->index < good) {
+				fwpmu_event_value(ev, values[counter->index], cf_set_epoch(set));
+				answered++;
+			}
+		}
+	}
+	return answered == request->count && !(sets & ~cf_this_cpu()->running);
 }
 
 static void cf_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request)
 {
-	struct cf_range ranges[CF_SETS];
-	u16 sets = cf_find_ranges(request, ranges);
-	bool failed = false;
-	enum cf_set set;
+	struct fwpmu_event *ev = list_first_entry(&request->events, struct fwpmu_event, node);
+	const struct cf_counter *counter = cf_counter_of(ev);
+	u64 value;
 
-	cf_for_each_set(set, sets) {
-		const struct cf_range *range = &ranges[set];
-		int err = cf_set_status(set);
+	if (!request->attempt)
+		request->budget = CF_FETCH_BUDGET;
 
-		if (err == -EACCES)
-			cf_fetch_withdrawn(request, set);
-		else if (!err && (cf_facility.has_stcctm || range->first == range->last))
-			err = cf_fetch_set(request, set, range);
-		else if (!err)
-			err = cf_fetch_singly(request, set);
-		failed |= err;
+	/* Most requests are for one counter, and there is nothing to sort by set. */
+	if (request->count == 1 && !request->attempt && !cf_set_status(counter->set)) {
+		if (likely(!cf_read_counter(counter->set, counter->index, &value))) {
+			fwpmu_event_value(ev, value, cf_set_epoch(counter->set));
+			return;
+		}
+	} else if (cf_fetch_sets(request)) {
+		return;
 	}
-	/* The set may have been disabled behind our back, or never enabled. */
-	if (failed)
-		cf_sets_recheck();
+
+	/* A set may have been switched off behind our back, or never on. */
+	cf_sets_recheck(&request->budget);
+}
+
+static void cf_place(struct fwpmu_event *ev, char *text, size_t size)
+{
+	snprintf(text, size, "the %s set", cf_sets[cf_counter_of(ev)->set].name);
 }
 
 const struct fwpmu_driver cf_counting_driver = {
@@ -196,4 +192,5 @@ const struct fwpmu_driver cf_counting_driver = {
 	.start		= cf_start,
 	.stop		= cf_stop,
 	.commit		= cf_commit,
+	.place		= cf_place,
 };

@@ -1,22 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the files of fwpmu_cpum_cf offer each other. */
+/* The facility, and how each part of fwpmu_cpum_cf comes and goes. */
 #ifndef CPUM_CF_H
 #define CPUM_CF_H
 
 #include <fwpmu/core.h>
 #include <fwpmu/seam_cpum_cf.h>
 
-#include "rules.h"
+#include "extended_names.h"
+#include "sets.h"
 #include "span.h"
 
-/* Tries for an instruction that has no caller in the core to repeat it */
-#define CF_TRIES	4
-
 #define CF_WAY_OUT	"boot with initcall_blacklist=cpum_cf_init,cpumf_pmu_init"
-
-#define CF_ALERT_MT_DATA_LOST	0x8000
-#define CF_ALERT_AUTH_CHANGED	0x0080
-#define CF_ALERT_DATA_LOST	0x0040
 
 /**
  * struct cf_scratch - a CPU's buffers, for use with interrupts off
@@ -48,45 +42,24 @@ struct cf_facility {
 	struct fwpmu_pmu *pmu;
 };
 
+/* facility.c */
 extern struct cf_facility cf_facility;
 
-/* control.c */
-int cf_control_probe(void);
-int cf_control_init(void);
-void cf_control_exit(void);
-u16 cf_authorized(u16 *usable);
+int cf_facility_attach(void);
+void cf_facility_detach(void);
 
-/* ... for the executing CPU, with interrupts off */
-void cf_sets_get(u16 sets);
-void cf_sets_put(u16 sets);
-int cf_sets_commit(void);
-void cf_sets_recheck(void);
-int cf_set_status(enum cf_set set);
-u64 cf_set_epoch(enum cf_set set);
-unsigned int cf_auth_changes(void);
-int cf_read_counter(const struct cf_counter *counter, u64 *value);
-int cf_read_counters(struct fwpmu_pmu *pmu, enum cf_set set, unsigned int count,
-		     u64 *values);
-int cf_read_set(struct fwpmu_pmu *pmu, enum cf_set set, u64 *values);
+/* alert.c */
+int cf_alerts_init(void);
+void cf_alerts_exit(void);
+
+/* hotplug.c */
+int cf_hotplug_init(void);
+void cf_hotplug_exit(void);
 
 /* counting.c */
 extern const struct fwpmu_driver cf_counting_driver;
 
-/* names.c, extended_names.c */
-struct cf_name {
-	u16 number;
-	const char *name;
-};
-
-struct cf_model_names {
-	u16 types[2];
-	const struct cf_name *names;
-	unsigned int count;
-};
-
-/* Ends with an empty entry. */
-extern const struct cf_model_names cf_extended_names[];
-
+/* names.c */
 int cf_names_add(struct fwpmu_pmu *pmu);
 
 /* diag.c */

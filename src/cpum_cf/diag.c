@@ -10,7 +10,7 @@
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
-#include "cpum_cf.h"
+#include "read.h"
 
 #define CF_DIAG_CONFIG	0xbc000
 
@@ -20,15 +20,19 @@ MODULE_PARM_DESC(diag_rate, "Most samples a second from one cpum_cf_diag event (
 
 /**
  * struct cf_diag - one event; touched only on the CPU that it is added to
+ * @node: in that CPU's cf_diags, if it samples
  * @sets: those authorized when it was opened
- * @auth_changes: cf_auth_changes() at the last reading
+ * @read_at: jiffies at the last reading
+ * @auth_changes: &cf_cpu.auth_changes then
  * @tick: the jiffy of the last sample
  * @samples: how many that jiffy has seen
  * @held_back: @span holds a stretch that the rate limit kept from its sample
  * @span: the counts
  */
 struct cf_diag {
+	struct list_head node;
 	u16 sets;
+	unsigned long read_at;
 	unsigned int auth_changes;
 	unsigned long tick;
 	unsigned int samples;
@@ -37,6 +41,9 @@ struct cf_diag {
 };
 
 static struct fwpmu_pmu *cf_diag_pmu;
+
+/* For the checkpoint; touched only by their CPU, with interrupts off */
+static DEFINE_PER_CPU(struct list_head, cf_diags);
 
 static int cf_diag_check(const struct perf_event_attr *attr)
 {
@@ -48,7 +55,7 @@ static int cf_diag_check(const struct perf_event_attr *attr)
 	if (!(attr->sample_type & (PERF_SAMPLE_RAW | PERF_SAMPLE_CPU)))
 		return fwpmu_refuse(cf_diag_pmu, -EOPNOTSUPP,
 				    "the counters come as raw samples: use perf record -R");
-	if (attr->sigtrap)
+	if (fwpmu_wants_sigtrap(attr))
 		return fwpmu_refuse(cf_diag_pmu, -EOPNOTSUPP, "samples cannot raise SIGTRAP");
 	return 0;
 }
@@ -93,33 +100,49 @@ static int cf_diag_event_init(struct perf_event *event)
 
 /*
  * A set that cannot be read keeps its baseline for the next reading, unless
- * this one is at the @edge of a stretch on the CPU.
+ * the event is just coming or going: then there is @no_second_chance.
  */
-static void cf_diag_read_sets(struct cf_diag *diag, bool edge)
+static void cf_diag_read_sets(struct cf_diag *diag, bool no_second_chance, unsigned int *budget)
 {
 	u64 *values = this_cpu_ptr(cf_facility.scratch)->set;
 	struct cf_span *span = &diag->span;
-	bool gap = false;
+	bool gap = false, reset = false;
+	unsigned long now = jiffies;
 	enum cf_set set;
 
 	cf_for_each_set(set, diag->sets) {
-		int err = cf_read_set(cf_diag_pmu, set, values);
+		int err = cf_read_set(cf_diag_pmu, set, values, budget);
 
 		if (!err) {
-			if (cf_span_update(span, &cf_facility.machine, set, values,
-					   cf_set_epoch(set)))
-				fwpmu_account_reset(cf_diag_pmu);
-		} else if (err == -EACCES || (err == -EIO && edge)) {
+			reset |= cf_span_update(span, &cf_facility.machine, set, values,
+						cf_set_epoch(set));
+		} else if (err == -EACCES || (err == -EIO && no_second_chance)) {
 			cf_span_lose(span, set);
 			gap |= err == -EIO;
 		}
 	}
 	if (gap)
 		fwpmu_account_gap(cf_diag_pmu);
+	if (reset)
+		fwpmu_account_lost(cf_diag_pmu, jiffies_to_msecs(now - diag->read_at));
+	diag->read_at = now;
 
-	if (diag->auth_changes != cf_auth_changes())
+	if (diag->auth_changes != cf_this_cpu()->auth_changes)
 		span->flags |= CF_SAMPLE_AUTH_CHANGED;
-	diag->auth_changes = cf_auth_changes();
+	diag->auth_changes = cf_this_cpu()->auth_changes;
+}
+
+/* With a fixed period, a CPU's event would otherwise be read only at its end. */
+static void cf_diag_checkpoint(struct fwpmu_pmu *pmu)
+{
+	struct list_head *diags = this_cpu_ptr(&cf_diags);
+	unsigned int budget = CF_BUDGET;
+	struct cf_diag *diag;
+
+	list_for_each_entry(diag, diags, node)
+		cf_diag_read_sets(diag, false, &budget);
+	if (!list_empty(diags))
+		fwpmu_checkpoint_arm(pmu);
 }
 
 static bool cf_diag_may_sample(struct cf_diag *diag)
@@ -148,7 +171,7 @@ static void cf_diag_sample(struct perf_event *event, struct cf_diag *diag)
 	READ_ONCE(event->overflow_handler)(event, &data, &regs);
 }
 
-static void cf_diag_update(struct perf_event *event, bool last)
+static void cf_diag_update(struct perf_event *event, bool last, unsigned int *budget)
 {
 	struct cf_diag *diag = event->pmu_private;
 
@@ -156,7 +179,7 @@ static void cf_diag_update(struct perf_event *event, bool last)
 	if (!is_sampling_event(event))
 		return;
 
-	cf_diag_read_sets(diag, last);
+	cf_diag_read_sets(diag, last, budget);
 	diag->held_back = !cf_diag_may_sample(diag);
 	if (diag->held_back)
 		fwpmu_account_failure(cf_diag_pmu, -EAGAIN,
@@ -168,15 +191,19 @@ static void cf_diag_update(struct perf_event *event, bool last)
 static int cf_diag_add(struct perf_event *event, int flags)
 {
 	struct cf_diag *diag = event->pmu_private;
+	unsigned int budget = CF_BUDGET;
 
 	cf_sets_get(diag->sets);
-	cf_sets_commit();
+	cf_sets_commit(&budget);
 	if (!diag->held_back)
 		diag->span.tod_start = cf_facility.cpu->tod();
-	diag->auth_changes = cf_auth_changes();
-	diag->span.based = 0;
-	if (is_sampling_event(event))
-		cf_diag_read_sets(diag, true);
+	diag->auth_changes = cf_this_cpu()->auth_changes;
+	diag->span.has_baseline = 0;
+	if (is_sampling_event(event)) {
+		cf_diag_read_sets(diag, true, &budget);
+		list_add(&diag->node, this_cpu_ptr(&cf_diags));
+		fwpmu_checkpoint_arm(cf_diag_pmu);
+	}
 	perf_event_update_userpage(event);
 	return 0;
 }
@@ -184,10 +211,15 @@ static int cf_diag_add(struct perf_event *event, int flags)
 static void cf_diag_del(struct perf_event *event, int flags)
 {
 	struct cf_diag *diag = event->pmu_private;
+	unsigned int budget = CF_BUDGET - 1;
 
-	cf_diag_update(event, true);
+	if (is_sampling_event(event))
+		list_del(&diag->node);
+	cf_diag_update(event, true, &budget);
 	cf_sets_put(diag->sets);
-	cf_sets_commit();
+	/* Whatever the reading has used up, the sets get their LCCTL. */
+	budget++;
+	cf_sets_commit(&budget);
 	perf_event_update_userpage(event);
 }
 
@@ -198,8 +230,10 @@ static void cf_diag_del(struct perf_event *event, int flags)
  */
 static void cf_diag_stop(struct perf_event *event, int flags)
 {
+	unsigned int budget = CF_BUDGET;
+
 	if (flags & PERF_EF_UPDATE)
-		cf_diag_update(event, false);
+		cf_diag_update(event, false, &budget);
 }
 
 static void cf_diag_start(struct perf_event *event, int flags)
@@ -215,6 +249,7 @@ static const struct fwpmu_driver cf_diag_driver = {
 	.module		= THIS_MODULE,
 	.flags		= FWPMU_TASKS | FWPMU_CPU_LOCAL | FWPMU_OWN_CALLBACKS,
 	.way_out	= CF_WAY_OUT,
+	.checkpoint	= cf_diag_checkpoint,
 };
 
 static int cf_diag_register(struct fwpmu_pmu *pmu)
@@ -235,10 +270,13 @@ static int cf_diag_register(struct fwpmu_pmu *pmu)
 
 int cf_diag_init(void)
 {
-	int err;
+	int cpu, err;
 
 	if (!cf_facility.has_stcctm)
 		return 0;
+
+	for_each_possible_cpu(cpu)
+		INIT_LIST_HEAD(per_cpu_ptr(&cf_diags, cpu));
 
 	cf_diag_pmu = fwpmu_pmu_create(&cf_diag_driver, &cf_facility.backend->backend, "",
 				       "cpum_cf_diag");

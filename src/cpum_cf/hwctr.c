@@ -16,7 +16,8 @@
 #include <linux/smp.h>
 #include <linux/uaccess.h>
 
-#include "cpum_cf.h"
+#include "hwctr_mask.h"
+#include "read.h"
 
 /* What one CPU answered to a READ */
 struct cf_reply {
@@ -65,7 +66,7 @@ static void cf_session_leave(struct cf_session *session)
 		cf_sets_put(session->sets);
 }
 
-/* Both hotplug hooks run on the CPU concerned, with interrupts off. */
+/* Both hotplug hooks run on the CPU concerned, with interrupts off.  The caller commits. */
 void cf_hwctr_cpu_up(void)
 {
 	struct cf_session *session;
@@ -73,7 +74,6 @@ void cf_hwctr_cpu_up(void)
 	list_for_each_entry(session, &cf_sessions, node)
 		if (cpumask_test_cpu(smp_processor_id(), session->asked))
 			cf_session_join(session);
-	cf_sets_commit();
 }
 
 void cf_hwctr_cpu_down(void)
@@ -82,16 +82,16 @@ void cf_hwctr_cpu_down(void)
 
 	list_for_each_entry(session, &cf_sessions, node)
 		cf_session_leave(session);
-	cf_sets_commit();
 }
 
 static void cf_start_this_cpu(void *data)
 {
 	struct cf_session *session = data;
+	unsigned int budget = CF_BUDGET;
 	enum cf_set set;
 
 	cf_session_join(session);
-	cf_sets_commit();
+	cf_sets_commit(&budget);
 	cf_for_each_set(set, session->sets) {
 		int err = cf_set_status(set);
 
@@ -102,8 +102,10 @@ static void cf_start_this_cpu(void *data)
 
 static void cf_stop_this_cpu(void *data)
 {
+	unsigned int budget = CF_BUDGET;
+
 	cf_session_leave(data);
-	cf_sets_commit();
+	cf_sets_commit(&budget);
 }
 
 static struct cf_reply *cf_reply_of(const struct cf_session *session, unsigned int cpu)
@@ -116,6 +118,7 @@ static void cf_read_this_cpu(void *data)
 	struct cf_session *session = data;
 	struct cf_reply *reply = cf_reply_of(session, smp_processor_id());
 	struct s390_ctrset_cpudata *record = (void *)reply->record;
+	unsigned int budget = CF_BUDGET;
 	enum cf_set set;
 
 	record->cpu_nr = smp_processor_id();
@@ -124,7 +127,7 @@ static void cf_read_this_cpu(void *data)
 	cf_for_each_set(set, session->sets) {
 		struct s390_ctrset_setdata *out = (void *)reply->record + reply->size;
 
-		if (cf_read_set(cf_facility.pmu, set, out->cv))
+		if (cf_read_set(cf_facility.pmu, set, out->cv, &budget))
 			continue;
 		out->set = cf_sets[set].mask;
 		out->no_cnts = cf_facility.machine.size[set];
@@ -169,6 +172,18 @@ static int cf_mask_from_user(struct cpumask *mask, const struct s390_ctrset_star
 	return err ?: cpumask_empty(mask) ? -EINVAL : 0;
 }
 
+/* The most bytes that one CPU adds to the reply to a READ */
+static size_t cf_record_size(u16 sets)
+{
+	size_t size = sizeof(struct s390_ctrset_cpudata);
+	enum cf_set set;
+
+	cf_for_each_set(set, sets)
+		size += sizeof(struct s390_ctrset_setdata) +
+			cf_facility.machine.size[set] * sizeof(u64);
+	return size;
+}
+
 static int cf_session_start(struct cf_session *session, struct s390_ctrset_start __user *arg)
 {
 	struct s390_ctrset_start start;
@@ -187,7 +202,7 @@ static int cf_session_start(struct cf_session *session, struct s390_ctrset_start
 	if (err)
 		return err;
 
-	record_size = cf_hwctr_record_size(&cf_facility.machine, start.counter_sets);
+	record_size = cf_record_size(start.counter_sets);
 	if (put_user(sizeof(struct s390_ctrset_read) + nr_cpu_ids * record_size, &arg->data_bytes))
 		return -EFAULT;
 	refused = start.counter_sets & ~cf_authorized(NULL);

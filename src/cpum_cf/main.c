@@ -5,43 +5,8 @@
  * functions.  They raise no interrupt, so there is no sampling by count.
  */
 #include <linux/module.h>
-#include <linux/percpu.h>
 
-#include "cpum_cf.h"
-
-#define FACILITY_PROGRAM_PARAMETER	40
-#define FACILITY_COUNTERS		67
-#define FACILITY_STCCTM			142
-
-struct cf_facility cf_facility;
-
-static int cf_attach(void)
-{
-	const struct fwpmu_cpum_cf_backend *real = NULL, *machine;
-	const struct fwpmu_backend *backend;
-
-	if (IS_ENABLED(CONFIG_S390))
-		real = &cf_s390_backend;
-	backend = fwpmu_backend_get(THIS_MODULE, FWPMU_SEAM_CPUM_CF, real ? &real->backend : NULL,
-				    "an IBM Z machine");
-	if (IS_ERR(backend))
-		return PTR_ERR(backend);
-
-	machine = container_of(backend, struct fwpmu_cpum_cf_backend, backend);
-	if (!machine->facility(FACILITY_PROGRAM_PARAMETER) ||
-	    !machine->facility(FACILITY_COUNTERS)) {
-		fwpmu_backend_put(backend);
-		return fwpmu_load_error(THIS_MODULE, -ENODEV,
-					"this machine has no CPU-measurement counter facility (bits 40 and 67)");
-	}
-
-	cf_facility.backend = machine;
-	cf_facility.cpu = real && !machine->cpu ? real->cpu : machine->cpu;
-	cf_facility.has_stcctm = machine->facility(FACILITY_STCCTM);
-	cf_facility.machine.type = machine->type();
-	cf_facility.machine.speed = cf_facility.cpu->speed();
-	return 0;
-}
+#include "control.h"
 
 static int cf_counting_init(void)
 {
@@ -63,25 +28,25 @@ static int __init fwpmu_cpum_cf_init(void)
 {
 	int err;
 
-	err = cf_attach();
+	err = cf_facility_attach();
 	if (err)
 		return err;
 
-	cf_facility.scratch = alloc_percpu(struct cf_scratch);
-	if (!cf_facility.scratch) {
-		err = fwpmu_no_memory(THIS_MODULE);
-		goto detach;
-	}
 	/* Holding the name cpum_cf is what makes the control words ours. */
 	err = cf_counting_init();
 	if (err)
-		goto free_scratch;
-	err = cf_control_init();
+		goto detach;
+	err = cf_hotplug_init();
 	if (err)
 		goto exit_counting;
+	err = cf_alerts_init();
+	if (err)
+		goto exit_hotplug;
+	/* An earlier kernel may have left sets running. */
+	cf_sets_recheck_all_cpus();
 	err = cf_service_level_init();
 	if (err)
-		goto exit_control;
+		goto exit_alerts;
 	err = cf_diag_init();
 	if (err)
 		goto exit_service_level;
@@ -95,14 +60,14 @@ exit_diag:
 	cf_diag_exit();
 exit_service_level:
 	cf_service_level_exit();
-exit_control:
-	cf_control_exit();
+exit_alerts:
+	cf_alerts_exit();
+exit_hotplug:
+	cf_hotplug_exit();
 exit_counting:
 	fwpmu_pmu_destroy(cf_facility.pmu);
-free_scratch:
-	free_percpu(cf_facility.scratch);
 detach:
-	fwpmu_backend_put(&cf_facility.backend->backend);
+	cf_facility_detach();
 	return err;
 }
 module_init(fwpmu_cpum_cf_init);
@@ -112,10 +77,12 @@ static void __exit fwpmu_cpum_cf_exit(void)
 	cf_hwctr_exit();
 	cf_diag_exit();
 	cf_service_level_exit();
-	cf_control_exit();
+	cf_alerts_exit();
+	cf_hotplug_exit();
+	/* A set still runs where its last user's LCCTL failed. */
+	cf_sets_recheck_all_cpus();
 	fwpmu_pmu_destroy(cf_facility.pmu);
-	free_percpu(cf_facility.scratch);
-	fwpmu_backend_put(&cf_facility.backend->backend);
+	cf_facility_detach();
 }
 module_exit(fwpmu_cpum_cf_exit);
 

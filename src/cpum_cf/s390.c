@@ -73,7 +73,7 @@ static u64 cf_s390_tod(void)
 
 static u64 cf_s390_tod_base(void)
 {
-	return tod_clock_base.tod;
+	return fwpmu_tod_clock_base();
 }
 
 static u32 cf_s390_speed(void)

@@ -6,7 +6,7 @@
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
 
-#include "cpum_cf.h"
+#include "control.h"
 
 static int cf_service_level_show(struct seq_file *m, void *unused)
 {

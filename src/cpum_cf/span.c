@@ -21,6 +21,24 @@ void cf_span_lose(struct cf_span *span, enum cf_set set)
 	span->flags |= set == CF_MT ? CF_SAMPLE_MT_DATA_LOST : CF_SAMPLE_DATA_LOST;
 }
 
+/* Returns true if a counter fell. */
+static bool cf_add_differences(u64 *sum, const u64 *prev, const u64 *values, size_t count)
+{
+	bool reset = false;
+	size_t i;
+
+	for (i = 0; i < count; i++) {
+		struct fwpmu_counter counter = { .prev = prev[i], .valid = true };
+		u64 delta;
+
+		if (unlikely(fwpmu_counter_update(&counter, values[i], 0, &delta)))
+			reset = true;
+		else
+			sum[i] += delta;
+	}
+	return reset;
+}
+
 /**
  * cf_span_update() - add what a set has counted since its baseline, if any
  * @span: the span
@@ -34,25 +52,17 @@ void cf_span_lose(struct cf_span *span, enum cf_set set)
 bool cf_span_update(struct cf_span *span, const struct cf_machine *machine,
 		    enum cf_set set, const u64 *values, u64 epoch)
 {
-	unsigned int i, offset = cf_span_offset(machine, set);
+	unsigned int offset = cf_span_offset(machine, set), size = machine->size[set];
 	u16 mask = cf_sets[set].mask;
 	bool reset = false;
 
-	for (i = 0; i < machine->size[set]; i++) {
-		struct fwpmu_counter counter = {
-			.prev = span->prev[offset + i],
-			.epoch = span->epoch[set],
-			.valid = span->based & mask,
-		};
-		u64 delta;
-
-		reset |= fwpmu_counter_update(&counter, values[i], epoch, &delta);
-		span->prev[offset + i] = values[i];
-		span->sum[offset + i] += delta;
-	}
+	if (span->has_baseline & mask)
+		reset = epoch != span->epoch[set] ||
+			cf_add_differences(span->sum + offset, span->prev + offset, values, size);
+	memcpy(span->prev + offset, values, size * sizeof(*values));
 	span->epoch[set] = epoch;
-	span->measured |= span->based & mask;
-	span->based |= mask;
+	span->has_sum |= span->has_baseline & mask;
+	span->has_baseline |= mask;
 	if (reset)
 		cf_span_lose(span, set);
 	return reset;
@@ -62,16 +72,17 @@ static size_t cf_span_take_set(struct cf_span *span, const struct cf_machine *ma
 			       enum cf_set set, struct cf_sample_set *record)
 {
 	u64 *sum = span->sum + cf_span_offset(machine, set);
-	unsigned int i, count = machine->size[set];
+	size_t i, count = machine->size[set];
+	u64 *delta;
 
 	record->magic = cpu_to_be16(CF_SAMPLE_SET_MAGIC);
 	record->set = cpu_to_be16(set);
 	record->count = cpu_to_be16(count);
 	record->reserved = 0;
-	for (i = 0; i < count; i++) {
-		record->delta[i] = cpu_to_be64(sum[i]);
-		sum[i] = 0;
-	}
+	delta = memcpy(record->delta, sum, count * sizeof(*sum));
+	for (i = 0; i < count; i++)
+		cpu_to_be64s(&delta[i]);
+	memset(sum, 0, count * sizeof(*sum));
 	return struct_size(record, delta, count);
 }
 
@@ -102,11 +113,11 @@ size_t cf_span_take(struct cf_span *span, const struct cf_machine *machine,
 	enum cf_set set;
 	size_t size = 0;
 
-	cf_for_each_set(set, span->measured & machine->present)
+	cf_for_each_set(set, span->has_sum & machine->present)
 		size += cf_span_take_set(span, machine, set, sample + size);
 	memcpy(sample + size, &trailer, sizeof(trailer));
 
-	span->measured = 0;
+	span->has_sum = 0;
 	span->flags = 0;
 	span->tod_start = tod;
 	return size + sizeof(trailer);

@@ -3,7 +3,7 @@
 #ifndef CPUM_CF_SPAN_H
 #define CPUM_CF_SPAN_H
 
-#include "rules.h"
+#include "sets.h"
 
 /* The raw data of a sample: a record for each set, then the trailer. */
 struct cf_sample_set {
@@ -42,8 +42,8 @@ struct cf_sample_trailer {
 
 /**
  * struct cf_span - one or more stretches of counting; all zeroes is empty
- * @based: mask of the sets that have a baseline in @prev
- * @measured: mask of the sets that have differences in @sum
+ * @has_baseline: mask of the sets that have a baseline in @prev
+ * @has_sum: mask of the sets that have differences in @sum
  * @flags: CF_SAMPLE_* that the next sample has to report
  * @tod_start: when the first stretch began
  * @epoch: for each set, the life of the counters that @prev belongs to
@@ -51,8 +51,8 @@ struct cf_sample_trailer {
  * @sum: the differences so far, likewise
  */
 struct cf_span {
-	u16 based;
-	u16 measured;
+	u16 has_baseline;
+	u16 has_sum;
 	u8 flags;
 	u64 tod_start;
 	u64 epoch[CF_SETS];

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which counters a machine has, and what a user may ask for.  Pure code. */
-#ifndef CPUM_CF_RULES_H
-#define CPUM_CF_RULES_H
+/* The counter sets, and how large each is on a machine.  Pure code. */
+#ifndef CPUM_CF_SETS_H
+#define CPUM_CF_SETS_H
 
-#include <linux/perf_event.h>
 #include <fwpmu/hwctrset.h>
 #include <fwpmu/pure.h>
 
@@ -68,23 +67,6 @@ struct cf_machine {
 	u16 present;
 };
 
-/* The counter behind a perf event */
-struct cf_counter {
-	enum cf_set set;
-	unsigned int index;
-};
-
 void cf_machine_set_version(struct cf_machine *machine, u16 cfvn, u16 csvn);
 
-int cf_counter_from_attr(const struct perf_event_attr *attr, u32 own_type,
-			 struct cf_counter *counter, const char **why);
-
-size_t cf_hwctr_record_size(const struct cf_machine *machine, u16 sets);
-size_t cf_hwctr_mask_size(u64 user_size, unsigned int cpus);
-
-static inline bool cf_hwctr_mask_has(const u64 *words, unsigned int cpu)
-{
-	return words[cpu / 64] & BIT_ULL(cpu % 64);
-}
-
-#endif /* CPUM_CF_RULES_H */
+#endif /* CPUM_CF_SETS_H */
