@@ -9,7 +9,7 @@ static bool clock_frozen = true;
 static u64 clock_ns;			/* simulated time at ... */
 static u64 clock_since;			/* ... this real time */
 
-static u64 clock_advance(void)
+static u64 clock_update(void)
 {
 	u64 now = ktime_get_mono_fast_ns();
 
@@ -28,7 +28,7 @@ u64 sim_clock_ns(void)
 	u64 ns;
 
 	raw_spin_lock_irqsave(&clock_lock, flags);
-	ns = clock_advance();
+	ns = clock_update();
 	raw_spin_unlock_irqrestore(&clock_lock, flags);
 	return ns;
 }
@@ -36,7 +36,7 @@ u64 sim_clock_ns(void)
 void sim_clock_freeze(bool frozen)
 {
 	raw_spin_lock_irq(&clock_lock);
-	clock_advance();
+	clock_update();
 	WRITE_ONCE(clock_frozen, frozen);
 	raw_spin_unlock_irq(&clock_lock);
 }
@@ -46,23 +46,16 @@ bool sim_clock_frozen(void)
 	return READ_ONCE(clock_frozen);
 }
 
-static int frozen_get(void *data, u64 *value)
+/* Let time pass at once.  Half of the clock's range is kept for it to run on. */
+int sim_clock_step(u64 ns)
 {
-	*value = sim_clock_frozen();
-	return 0;
-}
+	int err = -ERANGE;
 
-static int frozen_set(void *data, u64 value)
-{
-	if (value > 1)
-		return -EINVAL;
-	sim_clock_freeze(value);
-	return 0;
-}
-
-DEFINE_DEBUGFS_ATTRIBUTE(frozen_fops, frozen_get, frozen_set, "%llu\n");
-
-void sim_clock_create_file(struct dentry *dir)
-{
-	debugfs_create_file_unsafe("frozen", 0600, dir, NULL, &frozen_fops);
+	raw_spin_lock_irq(&clock_lock);
+	if (ns <= S64_MAX && clock_ns + ns <= S64_MAX) {
+		clock_ns += ns;
+		err = 0;
+	}
+	raw_spin_unlock_irq(&clock_lock);
+	return err;
 }

@@ -15,7 +15,6 @@ static bool frozen;
 module_param(frozen, bool, 0);
 MODULE_PARM_DESC(frozen, "Counters move only when told");
 
-unsigned int sim_cores = 8;
 module_param_named(cores, sim_cores, uint, 0444);
 MODULE_PARM_DESC(cores, "Cores of the simulated machine (default 8)");
 
@@ -27,6 +26,50 @@ static struct sim_model *const models[] = {
 };
 
 static struct dentry *sim_dir;
+
+static void catch_up(void)
+{
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(models); i++)
+		if (models[i]->catch_up)
+			models[i]->catch_up();
+}
+
+static int frozen_show(struct seq_file *file)
+{
+	seq_printf(file, "%d\n", sim_clock_frozen());
+	return 0;
+}
+
+static int frozen_store(char *line)
+{
+	u64 value;
+
+	if (kstrtou64(line, 0, &value) || value > 1)
+		return -EINVAL;
+	sim_clock_freeze(value);
+	catch_up();
+	return 0;
+}
+
+static int advance_store(char *line)
+{
+	u64 ns;
+	int err;
+
+	if (kstrtou64(line, 0, &ns))
+		return -EINVAL;
+	catch_up();
+	err = sim_clock_step(ns);
+	catch_up();
+	return err;
+}
+
+static const struct sim_control clock_controls[] = {
+	{ "frozen", frozen_show, frozen_store },
+	{ "advance", NULL, advance_store },
+};
 
 static void model_remove(struct sim_model *model)
 {
@@ -47,7 +90,7 @@ static int model_start(struct sim_model *model)
 		debugfs_remove_recursive(model->dir);
 		return err;
 	}
-	sim_counter_create_file(model);
+	sim_counter_create_files(model);
 
 	err = fwpmu_backend_register(model->backend);
 	if (err)
@@ -79,7 +122,6 @@ static int __init fwpmu_sim_init(void)
 					"cannot use debugfs (%pe)", sim_dir);
 
 	sim_clock_freeze(frozen);
-	sim_clock_create_file(sim_dir);
 
 	for (i = 0; i < ARRAY_SIZE(models); i++) {
 		err = model_start(models[i]);
@@ -89,6 +131,10 @@ static int __init fwpmu_sim_init(void)
 						models[i]->name, ERR_PTR(err));
 		}
 	}
+
+	/* These reach into the models, so they come last.  An open one pins the module. */
+	sim_create_controls(sim_dir, clock_controls, ARRAY_SIZE(clock_controls));
+	debugfs_create_x16("processor", 0600, sim_dir, &sim_processor);
 
 	pr_notice("fwpmu drivers that load from now on report simulated numbers\n");
 	return 0;

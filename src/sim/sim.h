@@ -5,22 +5,18 @@
 
 #include <linux/atomic.h>
 #include <linux/debugfs.h>
-#include <linux/hashtable.h>
+#include <linux/math64.h>
 #include <linux/mutex.h>
+#include <linux/seq_file.h>
 #include <linux/spinlock.h>
 #include <linux/types.h>
 #include <fwpmu/backend.h>
 #include <fwpmu/compat.h>
 
+#include "rate.h"
+
 #define SIM_BACKEND(seam_name) \
 	.seam = (seam_name), .name = "simulator", .owner = THIS_MODULE
-
-/* A counter as a user names it: perf's attributes and a CPU. */
-struct sim_counter {
-	u64 config;
-	u64 config1;
-	unsigned int cpu;
-};
 
 /* Failures that a user has ordered. */
 struct sim_faults {
@@ -41,8 +37,12 @@ struct sim_faults {
  * @init: optional; build the default machine and add its own files to @dir
  * @exit: optional; undo @init.  The files are gone by then
  * @get: the counter's value as firmware would report it now
- * @add: add to the counter, modulo 2^64.  @get and @add may sleep, run one at
- *	a time, and give -EINVAL for a counter that the machine does not have
+ * @add: add to the counter, modulo 2^64
+ * @set_rate: optional; let the counter go on from its value at another rate.
+ *	These three may sleep, run one at a time, and give -EINVAL for a counter
+ *	that the machine does not have
+ * @catch_up: optional; finish all work that is due.  Called when a user has
+ *	stopped or started the clock, and around a step of it.  May sleep
  * @dir: its debugfs directory
  * @calls: firmware calls so far
  * @faults: the frame's own
@@ -55,6 +55,8 @@ struct sim_model {
 	void (*exit)(struct sim_model *model);
 	int (*get)(const struct sim_counter *counter, u64 *value);
 	int (*add)(const struct sim_counter *counter, u64 delta);
+	int (*set_rate)(const struct sim_counter *counter, u64 rate);
+	void (*catch_up)(void);
 
 	struct dentry *dir;
 	atomic64_t calls;
@@ -66,37 +68,66 @@ extern struct sim_model sim_hv_24x7;
 extern struct sim_model sim_imc;
 extern struct sim_model sim_cpum_cf;
 
-/* Module parameter: cores of the simulated machine. */
+/* Module parameter: cores of the simulated Power machine. */
 extern unsigned int sim_cores;
+/* The upper half of its processor version register, or 0 if none was chosen */
+extern u16 sim_processor;
 
-/* Time that stands still while the machine is frozen.  Not in NMI. */
+/* clock.c: time that stands still while the machine is frozen.  Not in NMI. */
 u64 sim_clock_ns(void);
-void sim_clock_create_file(struct dentry *dir);
 void sim_clock_freeze(bool frozen);
 bool sim_clock_frozen(void);
+int sim_clock_step(u64 ns);
 
-/* Count a firmware call.  True if it has to fail, with *code.  Not in NMI. */
-bool sim_call_fails(struct sim_model *model, long *code);
-void sim_faults_init(struct sim_model *model);
-void sim_counter_create_file(struct sim_model *model);
-
-/* Scatter a key, so that each counter has a value and a rate of its own. */
-static inline u64 sim_mix(u64 key)
+static inline u64 sim_clock_us(void)
 {
-	key = (key + 1) * 0x9e3779b97f4a7c15ULL;
-	key = (key ^ (key >> 32)) * 0xd6e8feb86659fd93ULL;
-	return key ^ (key >> 32);
+	return sim_clock_ns() / NSEC_PER_USEC;
 }
 
-/* What users added to the counters of a sparse space.  Zeroes are empty. */
-struct sim_store {
-	DECLARE_HASHTABLE(cells, 10);
+/* What a counter has counted after @us at @rate, modulo 2^64 */
+static inline u64 sim_counted(u64 rate, u64 us)
+{
+	const u32 period = SIM_RATE_UNIT * USEC_PER_SEC;
+
+	return rate * (us / period) + mul_u64_u32_div(rate, us % period, period);
+}
+
+#define SIM_PER_MS(counts)	((u64)(counts) * MSEC_PER_SEC * SIM_RATE_UNIT)
+
+/* faults.c: count a firmware call.  True if it has to fail, with *code.  Not in NMI. */
+bool sim_call_fails(struct sim_model *model, long *code);
+void sim_faults_init(struct sim_model *model);
+
+/* counter_files.c */
+void sim_counter_create_files(struct sim_model *model);
+
+/* What users did to one counter.  The model guards @added and @rate. */
+struct sim_cell {
+	struct sim_cell *next;
+	u64 key;
+	u64 added;
+	u64 rate;
 };
 
-/* Reading works in any context; only &sim_model.add may add. */
-u64 sim_store_get(struct sim_store *store, u64 key);
-int sim_store_add(struct sim_store *store, u64 key, u64 delta);
+/* store.c: the cells of a sparse space of counters */
+struct sim_store {
+	struct sim_cell **buckets;
+	unsigned int bits;
+	unsigned int cells;
+};
+
+int sim_store_init(struct sim_store *store, unsigned int bits);
 void sim_store_free(struct sim_store *store);
+/* Finding works in any context; only &sim_model.add and .set_rate may insert. */
+struct sim_cell *sim_store_find(const struct sim_store *store, u64 key);
+struct sim_cell *sim_store_insert(struct sim_store *store, u64 key, u64 rate);
+
+/* Change *@rate at @us, and *@added so that the counter does not jump. */
+static inline void sim_change_rate(u64 *added, u64 *rate, u64 new_rate, u64 us)
+{
+	*added += sim_counted(*rate, us) - sim_counted(new_rate, us);
+	*rate = new_rate;
+}
 
 /**
  * struct sim_blob - a file that takes a firmware image, such as a catalog
@@ -119,6 +150,24 @@ struct sim_blob {
 void sim_blob_create_file(const char *name, struct dentry *dir,
 			  struct sim_blob *blob);
 void sim_blob_free(struct sim_blob *blob);
+
+/**
+ * struct sim_control - a file that takes one line, or shows some
+ * @name: its name
+ * @show: optional; print what it holds
+ * @store: optional; take a line, terminated and trimmed
+ * @lock: optional; held around both
+ * @busy: optional; while this is true under @lock, writing gives EBUSY
+ */
+struct sim_control {
+	const char *name;
+	int (*show)(struct seq_file *file);
+	int (*store)(char *line);
+	struct mutex *lock;
+	const bool *busy;
+};
+
+void sim_create_controls(struct dentry *dir, const struct sim_control *controls, size_t count);
 
 /* Copy one short write to @line, terminated and trimmed.  0 or an errno. */
 int sim_line_from_user(char *line, size_t size, const char __user *buf,

@@ -7,11 +7,14 @@
 #include <fwpmu/hcall.h>
 
 struct dentry;
+struct sim_counter;
 
 #define PVM_PAGE		4096
 #define PVM_DOMAINS		6
 /* Bytes of counters in each domain: all that a catalog can reach. */
 #define PVM_DOMAIN_SIZE		0x20000
+#define PVM_MAX_LPARS		1000
+#define PVM_MAX_VCPUS		2048
 #define PVM_OWN_LPAR		1
 #define PVM_CALLER		0xffff
 
@@ -47,10 +50,21 @@ enum pvm_quirk {
 	PVM_BAD_RESULT_COUNT,
 	PVM_BAD_ELEMENT_COUNT,
 	PVM_BAD_ELEMENT_SIZE,
+	PVM_GARBAGE_PARTITION,
+	PVM_GARBAGE_INDEX,
+	PVM_GARBAGE_THREAD_GROUP,
+	PVM_NEVER_COMPLETE,
+	PVM_REPLY_V1,
+	PVM_ODD_CATALOG_ENTRY,
 	PVM_QUIRKS
 };
 
-/* The machine.  Each call works on a copy, so it sees one state throughout. */
+struct pvm_partition {
+	u16 vcpus;		/* 0: one for each core */
+	bool stopped;
+};
+
+/* The machine.  Each call holds its lock, so it sees one state throughout. */
 struct pvm_machine {
 	u32 version;		/* of the interface */
 	u32 threads;		/* of a core */
@@ -64,11 +78,13 @@ struct pvm_machine {
 	u32 refresh_us;
 	u32 latency_us;
 	u32 quirks;		/* bits of enum pvm_quirk */
-	u32 moves;		/* migrations that the partition was told of */
+	u32 migrations;		/* those that the partition was told of */
+	u32 lpar_config_id;	/* added to that of each partition */
 	u64 config_id;
 	u64 catalog_version;
 	u64 catalog_updates;	/* added to the catalog's own version */
-	u64 shift;		/* what migrations have added to all counters */
+	u64 migration_offset;	/* what migrations have added to all counters */
+	struct pvm_partition lpars[PVM_MAX_LPARS + 1];
 };
 
 /* One counter; the partition is 0 in the physical domains. */
@@ -81,31 +97,39 @@ static inline bool pvm_has(const struct pvm_machine *machine, enum pvm_quirk qui
 	return machine->quirks & BIT(quirk);
 }
 
-/* Each partition has as many virtual CPUs as the machine has cores. */
-static inline u32 pvm_indexes(const struct pvm_machine *machine, u32 domain)
+/* The chips, the cores, or the virtual CPUs of partition @lpar */
+static inline u32 pvm_indexes(const struct pvm_machine *machine, u32 domain, u32 lpar)
 {
-	return domain == 1 ? machine->sockets * machine->chips_per_socket : machine->cores;
+	if (domain == 1)
+		return machine->sockets * machine->chips_per_socket;
+	return machine->lpars[lpar].vcpus ?: machine->cores;
 }
 
-/* hv_24x7.c */
+/* machine.c: the state, and the files that change it */
+void pvm_machine_init(struct dentry *dir);
+struct pvm_machine *pvm_lock(unsigned long *flags);
+void pvm_unlock(unsigned long flags);
+unsigned int pvm_processor(void);
+unsigned int pvm_threads(void);
+unsigned int pvm_migrations(void);
+unsigned int pvm_latency_us(void);
+
+/* counters.c: their values and rates.  The first two need the machine's lock. */
 u64 pvm_now_us(const struct pvm_machine *machine);
 u64 pvm_value(const struct pvm_machine *machine, const struct pvm_counter *counter, u64 now_us);
+int pvm_counters_init(void);
+void pvm_counters_exit(void);
+int pvm_counter_get(const struct sim_counter *name, u64 *value);
+int pvm_counter_add(const struct sim_counter *name, u64 delta);
+int pvm_counter_set_rate(const struct sim_counter *name, u64 rate);
 
-/* hv_24x7_catalog.c */
-#define PVM_CATALOG_SIZE	(6 * PVM_PAGE)
-void pvm_build_catalog(u8 *catalog);
-
-/* hv_24x7_data.c */
+/* data.c: H_GET_24X7_DATA */
 long pvm_get_data(const struct pvm_machine *machine, const u8 *request, size_t request_size,
 		  u8 *result, size_t result_size, size_t *used);
 void pvm_blame(const struct pvm_machine *machine, u8 *result, unsigned int request);
 
-/* hv_24x7_machine.c */
-void pvm_machine_init(struct dentry *dir);
-void pvm_machine_get(struct pvm_machine *machine);
-void pvm_set_catalog_version(u64 version);
-unsigned int pvm_processor(void);
-unsigned int pvm_threads(void);
-unsigned int pvm_moves(void);
+/* default_catalog.c */
+#define PVM_CATALOG_SIZE	(6 * PVM_PAGE)
+void pvm_default_catalog(u8 *catalog, bool odd_entry);
 
 #endif /* FWPMU_SIM_HV_24X7_H */

@@ -4,11 +4,14 @@
  * each chip's firmware memory (HOMER) is.  What a tree says already stands,
  * and so do its faults, which are for the driver to find.
  */
-#include "imc_boot.h"
+#include "boot.h"
 
 #define HOMER_BASE	0x203ffd800000ULL
 #define HOMER_SIZE	0x400000
 #define HOMER_NODE	"ibm,homer-image"
+#define GROUP_WORDS	(0x110 / 8)
+/* Units share their lists of events, so a small tree can have millions. */
+#define MAX_EVENTS	65536
 
 static bool is_a(const struct sim_node *node, const char *compatible)
 {
@@ -100,6 +103,41 @@ static void plan_window(const struct sim_node *catalog, struct sim_imc_plan *pla
 	    get_cell(catalog, "ima-nest-size", &size) && fits_homer(offset, size)) {
 		plan->offset = offset;
 		plan->size = size;
+	}
+}
+
+static u64 first_reg(const struct sim_node *node)
+{
+	const struct sim_prop *reg = sim_prop_find(node, "reg");
+
+	return reg && reg->len >= 4 ? get_unaligned_be32(reg->value) : 0;
+}
+
+/*
+ * Counters are posted in groups, whose first and last words count the updates.
+ * A few events of POWER9's catalog lie on such words, and stay counters.
+ */
+static void plan_update_counts(const struct sim_tree *tree, const struct sim_node *catalog,
+			       struct sim_imc_plan *plan)
+{
+	const struct sim_node *unit, *group, *event;
+	u32 phandle, left = MAX_EVENTS;
+	u64 word;
+
+	for (word = 0; word < SIM_IMC_MOVING_WORDS; word++)
+		plan->update_counts[word] = (word + 1) % GROUP_WORDS < 2;
+
+	sim_for_each_child(unit, catalog) {
+		if (!is_nest_unit(unit) || !get_cell(unit, "events", &phandle))
+			continue;
+		group = tree->ops.by_phandle(&tree->ops, phandle);
+		sim_for_each_child(event, group) {
+			if (!left--)
+				return;
+			word = (first_reg(unit) + first_reg(event)) / 8;
+			if (word < SIM_IMC_MOVING_WORDS)
+				plan->update_counts[word] = false;
+		}
 	}
 }
 
@@ -256,6 +294,8 @@ const char *sim_imc_boot(struct sim_tree *tree, const struct sim_imc_chips *want
 	plan->chips = *wanted;
 	plan->populated = wanted->count;
 	plan_window(catalog, plan);
+	if (plan->has_control)
+		plan_update_counts(tree, catalog, plan);
 
 	reserved = find_reserved(tree);
 	learn_from_units(catalog, plan);

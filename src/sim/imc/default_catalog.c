@@ -4,7 +4,7 @@
  * be read back.  The events that perf's POWER9 metrics use have their real
  * names and scales; the rest is made up.
  */
-#include "imc_boot.h"
+#include "boot.h"
 
 enum group { MEMORY = 1, FABRIC, LINK, PCI, NR_GROUPS };
 

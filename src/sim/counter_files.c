@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A model's "counter" file: get, set or add to one of its counters. */
+/* A model's "counter" and "rates" files: the values of its counters, and their speed. */
 #include <linux/cpumask.h>
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
 
 #include "sim.h"
 
-/* Makes a set atomic, and guards the replies. */
+/* Lets in one change at a time, and guards the replies. */
 static DEFINE_MUTEX(counter_lock);
 
 struct counter_file {
@@ -14,15 +15,15 @@ struct counter_file {
 	char reply[24];		/* to the last command */
 };
 
+static int check_cpu(const struct sim_counter *counter)
+{
+	return counter->cpu < nr_cpu_ids && cpu_possible(counter->cpu) ? 0 : -EINVAL;
+}
+
 static int parse_counter(char **line, struct sim_counter *counter)
 {
-	u64 cpu;
-
-	if (sim_next_u64(line, &counter->config) || sim_next_u64(line, &counter->config1) ||
-	    sim_next_u64(line, &cpu) || cpu >= nr_cpu_ids || !cpu_possible(cpu))
-		return -EINVAL;
-	counter->cpu = cpu;
-	return 0;
+	return sim_next_u64(line, &counter->config) ?: sim_next_u64(line, &counter->config1) ?:
+	       sim_next_u64(line, &counter->cpu) ?: check_cpu(counter);
 }
 
 static int run_command(struct counter_file *cf, char *line)
@@ -110,7 +111,38 @@ static const struct file_operations counter_fops = {
 	.release = counter_release,
 };
 
-void sim_counter_create_file(struct sim_model *model)
+/* The records before a bad one count, and make the write a short one. */
+static ssize_t rates_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	struct sim_model *model = file->private_data;
+	struct sim_rate record;
+	size_t done;
+	int err = 0;
+
+	if (count % sizeof(record))
+		return -EINVAL;
+
+	mutex_lock(&counter_lock);
+	for (done = 0; done < count; done += sizeof(record)) {
+		err = copy_from_user(&record, buf + done, sizeof(record)) ? -EFAULT :
+		      check_cpu(&record.counter) ?: model->set_rate(&record.counter, record.rate);
+		if (err)
+			break;
+		cond_resched();
+	}
+	mutex_unlock(&counter_lock);
+	return done ? (ssize_t)done : err;
+}
+
+static const struct file_operations rates_fops = {
+	.owner = THIS_MODULE,
+	.open = simple_open,
+	.write = rates_write,
+};
+
+void sim_counter_create_files(struct sim_model *model)
 {
 	debugfs_create_file("counter", 0600, model->dir, model, &counter_fops);
+	if (model->set_rate)
+		debugfs_create_file("rates", 0200, model->dir, model, &rates_fops);
 }

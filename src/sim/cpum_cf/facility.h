@@ -3,10 +3,9 @@
 #ifndef FWPMU_SIM_CPUM_CF_H
 #define FWPMU_SIM_CPUM_CF_H
 
-#include <linux/seq_file.h>
 #include <fwpmu/seam_cpum_cf.h>
 
-#include "sim.h"
+#include "../sim.h"
 
 #define SIM_CF_ALERT_MT_LOSS		0x8000
 #define SIM_CF_ALERT_AUTHORIZATION	0x0080
@@ -19,6 +18,7 @@
  * @type: machine type
  * @authorized: mask of the sets that may be used
  * @missing: counters that the extended set lacks at its end
+ * @speed: cycles a microsecond
  * @smt: the MT-diagnostic set runs
  * @stcctm: facility 142 is installed
  * @lcctl_traps: LCCTL of an unauthorized set is an exception, not cc 3
@@ -30,25 +30,26 @@ struct sim_cf_config {
 	u16 type;
 	u16 authorized;
 	u16 missing;
+	u16 speed;
 	bool smt;
 	bool stcctm;
 	bool lcctl_traps;
 	bool alerts;
 };
 
+/* cpu.c */
 extern struct sim_cf_config sim_cf_config;
-
-/* cpum_cf_cpu.c */
 extern const struct fwpmu_cpum_cf_cpu sim_cf_cpu;
 
-int sim_cf_cpus_init(void);
+int sim_cf_cpus_init(struct sim_model *model);
 void sim_cf_cpus_exit(void);
-int sim_cf_cpus_show(struct seq_file *m, void *unused);
+int sim_cf_cpus_show(struct seq_file *m);
 int sim_cf_get(const struct sim_counter *counter, u64 *value);
 int sim_cf_add(const struct sim_counter *counter, u64 delta);
-void sim_cf_suffer(unsigned int cpu, u32 alert);
+int sim_cf_set_rate(const struct sim_counter *counter, u64 rate);
+void sim_cf_apply_alert(unsigned int cpu, u32 alert);
 
-/* cpum_cf_trap.c: true if the CPU's own instructions now reach the model. */
+/* trap.c: true if the CPU's own instructions now reach the model. */
 bool sim_cf_trap_init(void);
 void sim_cf_trap_exit(void);
 

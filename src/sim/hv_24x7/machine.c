@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The state of the simulated PowerVM machine, and the files that change it. */
-#include <linux/module.h>
-#include <linux/seq_file.h>
+#include <linux/bitmap.h>
 #include <linux/string.h>
 
-#include "hv_24x7.h"
-#include "sim.h"
+#include "powervm.h"
+#include "../sim.h"
 
 #define MIGRATION_STEP	BIT_ULL(44)
 
-static DEFINE_RAW_SPINLOCK(machine_lock);	/* guards the machine; innermost */
+unsigned int sim_cores = 8;
+u16 sim_processor;
+
+/* Guards the machine and its counters.  Only the clock's lock nests inside. */
+static DEFINE_RAW_SPINLOCK(machine_lock);
 static struct pvm_machine machine;
 
 static const char *const quirk_names[PVM_QUIRKS] = {
@@ -35,6 +38,12 @@ static const char *const quirk_names[PVM_QUIRKS] = {
 	[PVM_BAD_RESULT_COUNT]		= "bad-result-count",
 	[PVM_BAD_ELEMENT_COUNT]		= "bad-element-count",
 	[PVM_BAD_ELEMENT_SIZE]		= "bad-element-size",
+	[PVM_GARBAGE_PARTITION]		= "garbage-partition",
+	[PVM_GARBAGE_INDEX]		= "garbage-index",
+	[PVM_GARBAGE_THREAD_GROUP]	= "garbage-thread-group",
+	[PVM_NEVER_COMPLETE]		= "never-complete",
+	[PVM_REPLY_V1]			= "reply-v1",
+	[PVM_ODD_CATALOG_ENTRY]		= "odd-catalog-entry",
 };
 
 /* A file that holds one number */
@@ -46,7 +55,7 @@ static const struct knob {
 	{ "version",		&machine.version,	1,  2,		  2 },
 	{ "threads",		&machine.threads,	1,  8,		  4 },
 	{ "thread_groups",	&machine.thread_groups,	1,  4,		  2 },
-	{ "partitions",		&machine.partitions,	1,  1000,	  3 },
+	{ "partitions",		&machine.partitions,	1,  PVM_MAX_LPARS, 3 },
 	{ "privileged",		&machine.privileged,	0,  1,		  1 },
 	{ "absent",		&machine.absent,	0,  U16_MAX,	  U16_MAX },
 	{ "room",		&machine.room,		32, PVM_PAGE,	  PVM_PAGE },
@@ -54,26 +63,28 @@ static const struct knob {
 	{ "latency_us",		&machine.latency_us,	0,  1000,	  0 },
 };
 
-void pvm_machine_get(struct pvm_machine *copy)
+struct pvm_machine *pvm_lock(unsigned long *flags)
+	__acquires(&machine_lock)
 {
-	unsigned long flags;
-
-	raw_spin_lock_irqsave(&machine_lock, flags);
-	*copy = machine;
-	raw_spin_unlock_irqrestore(&machine_lock, flags);
+	raw_spin_lock_irqsave(&machine_lock, *flags);
+	return &machine;
 }
 
-void pvm_set_catalog_version(u64 version)
+void pvm_unlock(unsigned long flags)
+	__releases(&machine_lock)
 {
-	raw_spin_lock_irq(&machine_lock);
-	machine.catalog_version = version + machine.catalog_updates;
-	raw_spin_unlock_irq(&machine_lock);
+	raw_spin_unlock_irqrestore(&machine_lock, flags);
 }
 
 unsigned int pvm_processor(void)
 {
 	/* POWER8E, which is easily taken for something newer, or POWER9 */
-	return READ_ONCE(machine.version) == 1 ? 0x004b : 0x004e;
+	return READ_ONCE(sim_processor) ?: READ_ONCE(machine.version) == 1 ? 0x004b : 0x004e;
+}
+
+unsigned int pvm_latency_us(void)
+{
+	return READ_ONCE(machine.latency_us);
 }
 
 unsigned int pvm_threads(void)
@@ -82,9 +93,9 @@ unsigned int pvm_threads(void)
 }
 
 /* The locking of a call in between orders two of these against a migration. */
-unsigned int pvm_moves(void)
+unsigned int pvm_migrations(void)
 {
-	return READ_ONCE(machine.moves);
+	return READ_ONCE(machine.migrations);
 }
 
 static int knob_get(void *data, u64 *value)
@@ -119,16 +130,22 @@ static int set_topology(char *line)
 	    (sockets | chips | cores) > U16_MAX || sockets * chips * cores - 1 >= U16_MAX)
 		return -EINVAL;
 
+	raw_spin_lock_irq(&machine_lock);
 	machine.sockets = sockets;
 	machine.chips_per_socket = chips;
 	machine.cores_per_chip = cores;
 	machine.cores = sockets * chips * cores;
+	raw_spin_unlock_irq(&machine_lock);
 	return 0;
 }
 
-static void show_topology(struct seq_file *file, const struct pvm_machine *now)
+static int show_topology(struct seq_file *file)
 {
-	seq_printf(file, "%u %u %u\n", now->sockets, now->chips_per_socket, now->cores_per_chip);
+	raw_spin_lock_irq(&machine_lock);
+	seq_printf(file, "%u %u %u\n", machine.sockets, machine.chips_per_socket,
+		   machine.cores_per_chip);
+	raw_spin_unlock_irq(&machine_lock);
+	return 0;
 }
 
 static int set_quirks(char *line)
@@ -144,17 +161,21 @@ static int set_quirks(char *line)
 		else if (strcmp(word, "none"))
 			return -EINVAL;
 	}
-	machine.quirks = quirks;
+	raw_spin_lock_irq(&machine_lock);
+	WRITE_ONCE(machine.quirks, quirks);
+	raw_spin_unlock_irq(&machine_lock);
 	return 0;
 }
 
 /* All names, with those in force in brackets */
-static void show_quirks(struct seq_file *file, const struct pvm_machine *now)
+static int show_quirks(struct seq_file *file)
 {
+	u32 quirks = READ_ONCE(machine.quirks);
 	unsigned int i;
 
 	for (i = 0; i < PVM_QUIRKS; i++)
-		seq_printf(file, pvm_has(now, i) ? "[%s]\n" : "%s\n", quirk_names[i]);
+		seq_printf(file, quirks & BIT(i) ? "[%s]\n" : "%s\n", quirk_names[i]);
+	return 0;
 }
 
 /* "lower" or "higher", then the signs that the partition gets, if not the usual */
@@ -178,66 +199,116 @@ static int migrate(char *line)
 	}
 	given = given ?: TREE | CONFIG;
 
-	machine.shift += higher ? MIGRATION_STEP : -MIGRATION_STEP;
-	WRITE_ONCE(machine.moves, machine.moves + !!(given & TREE));
+	raw_spin_lock_irq(&machine_lock);
+	machine.migration_offset += higher ? MIGRATION_STEP : -MIGRATION_STEP;
+	WRITE_ONCE(machine.migrations, machine.migrations + !!(given & TREE));
 	machine.config_id += !!(given & CONFIG);
 	machine.catalog_updates += !!(given & CATALOG);
 	machine.catalog_version += !!(given & CATALOG);
+	raw_spin_unlock_irq(&machine_lock);
 	return 0;
 }
 
-/* A file that takes a line.  @set runs under the machine's lock. */
-static const struct command {
-	const char *name;
-	int (*set)(char *line);
-	void (*show)(struct seq_file *file, const struct pvm_machine *now);
-} commands[] = {
-	{ "topology", set_topology, show_topology },
-	{ "quirks", set_quirks, show_quirks },
-	{ "migrate", migrate },
-};
-
-static int command_show(struct seq_file *file, void *unused)
+static int reconfigure(char *line)
 {
-	const struct command *command = file->private;
-	struct pvm_machine now;
-
-	if (!command->show)
+	if (strcmp(line, "1"))
 		return -EINVAL;
-	pvm_machine_get(&now);
-	command->show(file, &now);
-	return 0;
-}
-
-static int command_open(struct inode *inode, struct file *file)
-{
-	return single_open(file, command_show, inode->i_private);
-}
-
-static ssize_t command_write(struct file *file, const char __user *buf, size_t count,
-			     loff_t *pos)
-{
-	const struct command *command = file_inode(file)->i_private;
-	char line[256];
-	int err;
-
-	err = sim_line_from_user(line, sizeof(line), buf, count);
-	if (err)
-		return err;
 
 	raw_spin_lock_irq(&machine_lock);
-	err = command->set(line);
+	machine.config_id++;
+	machine.lpar_config_id++;
 	raw_spin_unlock_irq(&machine_lock);
-	return err ?: count;
+	return 0;
 }
 
-static const struct file_operations command_fops = {
-	.owner = THIS_MODULE,
-	.open = command_open,
-	.read = seq_read,
-	.write = command_write,
-	.llseek = seq_lseek,
-	.release = single_release,
+/* A list such as "2,5-9" */
+static int parse_lpars(const char *list, unsigned long *lpars)
+{
+	if (!list || bitmap_parselist(list, lpars, PVM_MAX_LPARS + 1))
+		return -EINVAL;
+	return find_first_bit(lpars, PVM_MAX_LPARS + 1) - 1 < PVM_MAX_LPARS ? 0 : -EINVAL;
+}
+
+static int set_stopped(const char *list, bool stopped)
+{
+	DECLARE_BITMAP(lpars, PVM_MAX_LPARS + 1);
+	unsigned int lpar;
+
+	if (parse_lpars(list, lpars))
+		return -EINVAL;
+
+	raw_spin_lock_irq(&machine_lock);
+	for_each_set_bit(lpar, lpars, PVM_MAX_LPARS + 1)
+		WRITE_ONCE(machine.lpars[lpar].stopped, stopped);
+	raw_spin_unlock_irq(&machine_lock);
+	return 0;
+}
+
+static int stop_lpars(char *line)
+{
+	return set_stopped(line, true);
+}
+
+static int start_lpars(char *line)
+{
+	return set_stopped(line, false);
+}
+
+static int show_stopped(struct seq_file *file)
+{
+	DECLARE_BITMAP(lpars, PVM_MAX_LPARS + 1) = {};
+	unsigned int lpar;
+
+	for (lpar = 1; lpar <= PVM_MAX_LPARS; lpar++)
+		if (READ_ONCE(machine.lpars[lpar].stopped))
+			__set_bit(lpar, lpars);
+	seq_printf(file, "%*pbl\n", PVM_MAX_LPARS + 1, lpars);
+	return 0;
+}
+
+/* "LIST COUNT" */
+static int set_vcpus(char *line)
+{
+	DECLARE_BITMAP(lpars, PVM_MAX_LPARS + 1);
+	unsigned int lpar;
+	u64 count;
+
+	if (parse_lpars(sim_next_word(&line), lpars) || sim_next_u64(&line, &count) ||
+	    sim_next_word(&line) || count > PVM_MAX_VCPUS)
+		return -EINVAL;
+
+	raw_spin_lock_irq(&machine_lock);
+	for_each_set_bit(lpar, lpars, PVM_MAX_LPARS + 1)
+		WRITE_ONCE(machine.lpars[lpar].vcpus, count);
+	raw_spin_unlock_irq(&machine_lock);
+	return 0;
+}
+
+/* "FIRST-LAST COUNT" for each run of partitions of one size */
+static int show_vcpus(struct seq_file *file)
+{
+	unsigned int first = 1, lpar, last = READ_ONCE(machine.partitions);
+
+	for (lpar = 1; lpar <= last; lpar++) {
+		u16 vcpus = READ_ONCE(machine.lpars[lpar].vcpus);
+
+		if (lpar < last && READ_ONCE(machine.lpars[lpar + 1].vcpus) == vcpus)
+			continue;
+		seq_printf(file, "%u-%u %u\n", first, lpar, vcpus);
+		first = lpar + 1;
+	}
+	return 0;
+}
+
+static const struct sim_control controls[] = {
+	{ "topology",	 show_topology,	set_topology },
+	{ "quirks",	 show_quirks,	set_quirks },
+	{ "vcpus",	 show_vcpus,	set_vcpus },
+	{ "migrate",	 NULL,		migrate },
+	{ "reconfigure", NULL,		reconfigure },
+	{ "stop",	 NULL,		stop_lpars },
+	{ "start",	 NULL,		start_lpars },
+	{ "stopped",	 show_stopped },
 };
 
 void pvm_machine_init(struct dentry *dir)
@@ -255,7 +326,5 @@ void pvm_machine_init(struct dentry *dir)
 		debugfs_create_file_unsafe(knobs[i].name, 0600, dir, (void *)&knobs[i],
 					   &knob_fops);
 	}
-	for (i = 0; i < ARRAY_SIZE(commands); i++)
-		debugfs_create_file(commands[i].name, commands[i].show ? 0600 : 0200, dir,
-				    (void *)&commands[i], &command_fops);
+	sim_create_controls(dir, controls, ARRAY_SIZE(controls));
 }

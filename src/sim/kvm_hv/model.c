@@ -5,7 +5,7 @@
 #include <fwpmu/hcall.h>
 #include <fwpmu/seam_kvm_hv.h>
 
-#include "sim.h"
+#include "../sim.h"
 
 #define HOST_WIDE		BIT_ULL(62)
 #define FIRST_ID		0x0800
@@ -15,7 +15,11 @@ enum { HEAP, HEAP_MAX, PAGETABLE, PAGETABLE_MAX, RECLAIM, LEVELS };
 /* Ways to spoil a reply that reports success. */
 enum { INTACT, DAMAGE_COUNT, DAMAGE_ID, DAMAGE_SIZE, DAMAGE_NO_VALUES };
 
+static DEFINE_RAW_SPINLOCK(levels_lock);	/* guards the three below */
 static u64 added[LEVELS];
+static u64 rates[LEVELS];
+static bool has_rate[LEVELS];
+
 static u32 damage;
 
 /* Up for half of @period_s and down again, in pages of 64 KiB. */
@@ -26,9 +30,9 @@ static u64 swell(u64 ms, unsigned int period_s, u64 height)
 	return round_down(height / half * min(phase, 2 * half - phase), SZ_64K);
 }
 
-static u64 level(unsigned int which)
+static u64 own_level(unsigned int which, u64 us)
 {
-	u64 ms = sim_clock_ns() / NSEC_PER_MSEC;
+	u64 ms = us / USEC_PER_MSEC;
 	const u64 levels[LEVELS] = {
 		[HEAP]		= 384ULL * SZ_1M + swell(ms, 40, SZ_2G),
 		[HEAP_MAX]	= 10ULL * SZ_1G,
@@ -37,7 +41,24 @@ static u64 level(unsigned int which)
 		[RECLAIM]	= SZ_1M + ms / 2000 * SZ_64K,
 	};
 
-	return levels[which] + READ_ONCE(added[which]);
+	return levels[which];
+}
+
+static u64 level_at(unsigned int which, u64 us)
+{
+	lockdep_assert_held(&levels_lock);
+	return added[which] + (has_rate[which] ? sim_counted(rates[which], us) : own_level(which, us));
+}
+
+static u64 level(unsigned int which)
+{
+	unsigned long flags;
+	u64 value;
+
+	raw_spin_lock_irqsave(&levels_lock, flags);
+	value = level_at(which, sim_clock_us());
+	raw_spin_unlock_irqrestore(&levels_lock, flags);
+	return value;
 }
 
 static void spoil(u8 *buf, size_t last)
@@ -118,7 +139,25 @@ static int kvm_add(const struct sim_counter *counter, u64 delta)
 {
 	if (counter->config >= LEVELS)
 		return -EINVAL;
-	WRITE_ONCE(added[counter->config], added[counter->config] + delta);
+	raw_spin_lock_irq(&levels_lock);
+	added[counter->config] += delta;
+	raw_spin_unlock_irq(&levels_lock);
+	return 0;
+}
+
+/* The level stops swelling and shrinking, and only rises. */
+static int kvm_set_rate(const struct sim_counter *counter, u64 rate)
+{
+	u64 which = counter->config, us;
+
+	if (which >= LEVELS)
+		return -EINVAL;
+	raw_spin_lock_irq(&levels_lock);
+	us = sim_clock_us();
+	added[which] = level_at(which, us) - sim_counted(rate, us);
+	rates[which] = rate;
+	has_rate[which] = true;
+	raw_spin_unlock_irq(&levels_lock);
 	return 0;
 }
 
@@ -140,4 +179,5 @@ struct sim_model sim_kvm_hv = {
 	.init = kvm_init,
 	.get = kvm_get,
 	.add = kvm_add,
+	.set_rate = kvm_set_rate,
 };

@@ -4,18 +4,7 @@
 #include <linux/module.h>
 #include <linux/smp.h>
 
-#include "cpum_cf.h"
-
-/* A z15, which is also what QEMU's CPU claims to be */
-struct sim_cf_config sim_cf_config = {
-	.cfvn		= 3,
-	.csvn		= 6,
-	.type		= 0x8561,
-	.authorized	= 0x2f,
-	.smt		= true,
-	.stcctm		= true,
-	.alerts		= true,
-};
+#include "facility.h"
 
 /* Guards the two below, and orders writes to the files. */
 static DEFINE_MUTEX(sim_cf_lock);
@@ -76,7 +65,7 @@ static void alert_this_cpu(void *data)
 {
 	u32 alert = *(u32 *)data;
 
-	sim_cf_suffer(smp_processor_id(), alert);
+	sim_cf_apply_alert(smp_processor_id(), alert);
 	if (listener && READ_ONCE(sim_cf_config.alerts))
 		listener(alert);
 }
@@ -90,27 +79,14 @@ static void alert_cpus(const struct cpumask *cpus, u32 alert)
 	on_each_cpu_mask(cpus, alert_this_cpu, &alert, true);
 	for_each_cpu(cpu, cpus)
 		if (!cpu_online(cpu))
-			sim_cf_suffer(cpu, alert);
+			sim_cf_apply_alert(cpu, alert);
 	cpus_read_unlock();
 }
 
-/**
- * struct sim_cf_file - a file of one line
- * @name: its name
- * @fixed: it describes what cannot change under a driver
- * @show: optional; print the line
- * @store: take a line
- */
-struct sim_cf_file {
-	const char *name;
-	bool fixed;
-	void (*show)(struct seq_file *m);
-	int (*store)(char *line);
-};
-
-static void version_show(struct seq_file *m)
+static int version_show(struct seq_file *m)
 {
 	seq_printf(m, "%u.%u\n", sim_cf_config.cfvn, sim_cf_config.csvn);
+	return 0;
 }
 
 static int version_store(char *line)
@@ -125,9 +101,10 @@ static int version_store(char *line)
 	return 0;
 }
 
-static void machine_show(struct seq_file *m)
+static int machine_show(struct seq_file *m)
 {
 	seq_printf(m, "%04x\n", sim_cf_config.type);
+	return 0;
 }
 
 static int machine_store(char *line)
@@ -135,9 +112,10 @@ static int machine_store(char *line)
 	return kstrtou16(line, 16, &sim_cf_config.type);
 }
 
-static void smt_show(struct seq_file *m)
+static int smt_show(struct seq_file *m)
 {
 	seq_printf(m, "%d\n", sim_cf_config.smt);
+	return 0;
 }
 
 static int smt_store(char *line)
@@ -145,9 +123,10 @@ static int smt_store(char *line)
 	return kstrtobool(line, &sim_cf_config.smt);
 }
 
-static void stcctm_show(struct seq_file *m)
+static int stcctm_show(struct seq_file *m)
 {
 	seq_printf(m, "%d\n", sim_cf_config.stcctm);
+	return 0;
 }
 
 static int stcctm_store(char *line)
@@ -155,9 +134,10 @@ static int stcctm_store(char *line)
 	return kstrtobool(line, &sim_cf_config.stcctm);
 }
 
-static void authorization_show(struct seq_file *m)
+static int authorization_show(struct seq_file *m)
 {
 	seq_printf(m, "%04x\n", READ_ONCE(sim_cf_config.authorized));
+	return 0;
 }
 
 static int authorization_store(char *line)
@@ -192,71 +172,29 @@ static int lose_mt_data_store(char *line)
 	return lose(line, SIM_CF_ALERT_MT_LOSS);
 }
 
-static struct sim_cf_file sim_cf_files[] = {
-	{ "version",	   true,  version_show,	      version_store },
-	{ "machine",	   true,  machine_show,	      machine_store },
-	{ "smt",	   true,  smt_show,	      smt_store },
-	{ "stcctm",	   true,  stcctm_show,	      stcctm_store },
-	{ "authorization", false, authorization_show, authorization_store },
-	{ "lose_data",	   false, NULL,		      lose_data_store },
-	{ "lose_mt_data",  false, NULL,		      lose_mt_data_store },
+/* The first four describe what cannot change under a driver. */
+static const struct sim_control sim_cf_controls[] = {
+	{ "version",	   version_show,       version_store,	    &sim_cf_lock, &attached },
+	{ "machine",	   machine_show,       machine_store,	    &sim_cf_lock, &attached },
+	{ "smt",	   smt_show,	       smt_store,	    &sim_cf_lock, &attached },
+	{ "stcctm",	   stcctm_show,	       stcctm_store,	    &sim_cf_lock, &attached },
+	{ "authorization", authorization_show, authorization_store, &sim_cf_lock },
+	{ "lose_data",	   NULL,	       lose_data_store,	    &sim_cf_lock },
+	{ "lose_mt_data",  NULL,	       lose_mt_data_store,  &sim_cf_lock },
+	{ "cpus",	   sim_cf_cpus_show },
 };
-
-static int sim_cf_file_show(struct seq_file *m, void *unused)
-{
-	const struct sim_cf_file *file = m->private;
-
-	if (file->show)
-		file->show(m);
-	return 0;
-}
-
-static int sim_cf_file_open(struct inode *inode, struct file *filp)
-{
-	return single_open(filp, sim_cf_file_show, inode->i_private);
-}
-
-static ssize_t sim_cf_file_write(struct file *filp, const char __user *buf, size_t count,
-				 loff_t *pos)
-{
-	const struct sim_cf_file *file = file_inode(filp)->i_private;
-	char line[32];
-	int err;
-
-	err = sim_line_from_user(line, sizeof(line), buf, count);
-	if (err)
-		return err;
-	mutex_lock(&sim_cf_lock);
-	err = file->fixed && attached ? -EBUSY : file->store(line);
-	mutex_unlock(&sim_cf_lock);
-	return err ?: count;
-}
-
-static const struct file_operations sim_cf_file_fops = {
-	.owner		= THIS_MODULE,
-	.open		= sim_cf_file_open,
-	.read		= seq_read,
-	.write		= sim_cf_file_write,
-	.llseek		= seq_lseek,
-	.release	= single_release,
-};
-
-DEFINE_SHOW_ATTRIBUTE(sim_cf_cpus);
 
 static int sim_cf_init(struct sim_model *model)
 {
-	struct sim_cf_file *file;
 	int err;
 
-	err = sim_cf_cpus_init();
+	err = sim_cf_cpus_init(model);
 	if (err)
 		return err;
 	sim_cf_backend.cpu = sim_cf_trap_init() ? NULL : &sim_cf_cpu;
 
-	for (file = sim_cf_files; file < sim_cf_files + ARRAY_SIZE(sim_cf_files); file++)
-		debugfs_create_file(file->name, file->show ? 0600 : 0200, model->dir, file,
-				    &sim_cf_file_fops);
-	debugfs_create_file("cpus", 0400, model->dir, NULL, &sim_cf_cpus_fops);
+	sim_create_controls(model->dir, sim_cf_controls, ARRAY_SIZE(sim_cf_controls));
+	debugfs_create_u16("speed", 0600, model->dir, &sim_cf_config.speed);
 	debugfs_create_u16("missing", 0600, model->dir, &sim_cf_config.missing);
 	debugfs_create_bool("lcctl_traps", 0600, model->dir, &sim_cf_config.lcctl_traps);
 	debugfs_create_bool("alerts", 0600, model->dir, &sim_cf_config.alerts);
@@ -278,4 +216,5 @@ struct sim_model sim_cpum_cf = {
 	.exit		= sim_cf_exit,
 	.get		= sim_cf_get,
 	.add		= sim_cf_add,
+	.set_rate	= sim_cf_set_rate,
 };

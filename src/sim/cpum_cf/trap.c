@@ -8,7 +8,7 @@
 #include <linux/notifier.h>
 #include <linux/ptrace.h>
 
-#include "cpum_cf.h"
+#include "facility.h"
 
 #ifdef CONFIG_S390
 #include <asm/cpu_mf.h>

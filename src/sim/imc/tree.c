@@ -4,7 +4,7 @@
  * into nodes that can be added to.  Only kernels with CONFIG_OF have libfdt,
  * and they do not export it.  The blob is a user's, and is not trusted.
  */
-#include "imc_tree.h"
+#include "tree.h"
 
 /* Properties are found by a linear search. */
 #define MAX_PROPS	1024

@@ -3,10 +3,13 @@
 #ifndef SIM_IMC_BOOT_H
 #define SIM_IMC_BOOT_H
 
-#include "imc_tree.h"
+#include "tree.h"
 
 #define SIM_IMC_MAX_CHIPS	64
 #define SIM_IMC_CONTROL_BYTES	48
+
+/* The codes of real catalogs all lie in the first 4 KiB. */
+#define SIM_IMC_MOVING_WORDS	512
 
 /* The default catalog's counter of fabric cycles */
 #define SIM_IMC_CYCLES		0x80
@@ -26,6 +29,7 @@ struct sim_imc_chips {
  * @size: of the window; 0 if the catalog describes none
  * @has_control: false for the 2016 binding
  * @control: offset of the control block in the window
+ * @update_counts: the words that count updates, not events
  */
 struct sim_imc_plan {
 	struct sim_imc_chips chips;
@@ -35,6 +39,7 @@ struct sim_imc_plan {
 	u32 size;
 	bool has_control;
 	u32 control;
+	bool update_counts[SIM_IMC_MOVING_WORDS];
 };
 
 const char *sim_imc_boot(struct sim_tree *tree, const struct sim_imc_chips *wanted,

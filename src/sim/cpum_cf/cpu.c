@@ -11,12 +11,11 @@
 #include <linux/percpu.h>
 #include <linux/timekeeping.h>
 
-#include "cpum_cf.h"
+#include "facility.h"
 
 #define COUNTERS	496
 #define MASK_MT		0x20
 #define MASK_ALL	0x2f
-#define SPEED		5200	/* cycles a microsecond */
 #define TOD_1970	0x7d91048bca000000ULL
 
 enum { SET_BASIC, SET_PROBLEM, SET_CRYPTO, SET_EXTENDED, SET_MT, SETS };
@@ -33,6 +32,7 @@ static const u16 set_start[SETS + 1] = { 0, 32, 64, 128, 448, COUNTERS };
  * @clock: the time up to which @ran_ns is right
  * @ran_ns: how long each set has counted since it was cleared
  * @added: what users added to each counter
+ * @rates: the rate of each
  * @executed: instructions of each kind
  * @pauses: how often a set stopped counting, yet stayed enabled
  */
@@ -43,11 +43,25 @@ struct sim_cf_state {
 	u64 clock;
 	u64 ran_ns[SETS];
 	u64 added[COUNTERS];
+	u64 rates[COUNTERS];
 	u64 executed[OPS];
 	u64 pauses;
 };
 
 static struct sim_cf_state __percpu *states;
+static struct sim_model *owner;	/* counts and fails the instructions */
+
+/* A z15, which is also what QEMU's CPU claims to be */
+struct sim_cf_config sim_cf_config = {
+	.cfvn		= 3,
+	.csvn		= 6,
+	.type		= 0x8561,
+	.authorized	= 0x2f,
+	.speed		= 5200,
+	.smt		= true,
+	.stcctm		= true,
+	.alerts		= true,
+};
 
 static unsigned int set_size(int set)
 {
@@ -82,7 +96,7 @@ static int set_of(u64 number)
 }
 
 /* Events in 65536 ns: a CPI near 2, and a few level-1 misses in a hundred. */
-static u32 counter_rate(unsigned int cpu, unsigned int number)
+static u32 default_rate(unsigned int cpu, unsigned int number)
 {
 	static const u32 basic[] = { 330000, 160000, 1500, 20000, 3500, 50000 };
 	u32 scatter = sim_mix((u64)cpu << 16 | number) % 1024;
@@ -90,15 +104,15 @@ static u32 counter_rate(unsigned int cpu, unsigned int number)
 
 	if (number >= set_start[SET_CRYPTO])
 		return 1 + scatter / 4;
-	rate = basic[number % 32] + basic[number % 32] * scatter / 32768;
+	rate = number % 32 < ARRAY_SIZE(basic) ? basic[number % 32] : 0;
+	rate += rate * scatter / 32768;
 	return number < set_start[SET_PROBLEM] ? rate : rate / 3 * 2;
 }
 
-static u64 counter_value(const struct sim_cf_state *state, unsigned int cpu, int set,
-			 unsigned int number)
+static u64 counter_value(const struct sim_cf_state *state, int set, unsigned int number)
 {
 	return state->added[number] +
-	       mul_u64_u32_shr(state->ran_ns[set], counter_rate(cpu, number), 16);
+	       sim_counted(state->rates[number], state->ran_ns[set] / NSEC_PER_USEC);
 }
 
 static u16 with_mt(u16 sets)
@@ -156,7 +170,6 @@ static void load_controls(struct sim_cf_state *state, u16 enabled, u16 active)
 
 /* An instruction at work on the CPU that executes it */
 struct sim_cf_op {
-	unsigned int cpu;
 	struct sim_cf_state *state;
 	unsigned long flags;
 	int failure;	/* the condition code that a user ordered, or 0 */
@@ -165,14 +178,14 @@ struct sim_cf_op {
 static void op_begin(struct sim_cf_op *op, int kind)
 	__acquires(&op->state->lock)
 {
+	unsigned int cpu = get_cpu();
 	long code;
 
-	op->cpu = get_cpu();
 	op->failure = 0;
 	/* To STCCTM, 1 and 2 mean that it stored something. */
-	if (sim_call_fails(&sim_cpum_cf, &code))
+	if (sim_call_fails(owner, &code))
 		op->failure = (code == 1 || code == 2) && kind != OP_STCCTM ? code : 3;
-	op->state = state_lock(op->cpu, &op->flags);
+	op->state = state_lock(cpu, &op->flags);
 	op->state->executed[kind]++;
 }
 
@@ -227,7 +240,7 @@ static int sim_ecctr(u64 number, u64 *value)
 	if (set < 0 || !(with_mt(op.state->enabled) & set_mask[set]))
 		return op_end(&op, 3);
 	if (!op.failure)
-		*value = counter_value(op.state, op.cpu, set, number);
+		*value = counter_value(op.state, set, number);
 	return op_end(&op, op.failure);
 }
 
@@ -254,7 +267,7 @@ static int sim_stcctm(unsigned int m3, u64 count, __be64 *values)
 		return op_end(&op, 3);
 
 	for (i = 0; i < size && i < count; i++)
-		values[i] = cpu_to_be64(counter_value(op.state, op.cpu, set, set_start[set] + i));
+		values[i] = cpu_to_be64(counter_value(op.state, set, set_start[set] + i));
 	return op_end(&op, count == size ? 0 : count < size ? 1 : 2);
 }
 
@@ -277,7 +290,7 @@ static u64 sim_tod(void)
 
 static u32 sim_speed(void)
 {
-	return SPEED;
+	return READ_ONCE(sim_cf_config.speed);
 }
 
 const struct fwpmu_cpum_cf_cpu sim_cf_cpu = {
@@ -291,7 +304,7 @@ const struct fwpmu_cpum_cf_cpu sim_cf_cpu = {
 };
 
 /* Do to a CPU's counters what this alert is going to report. */
-void sim_cf_suffer(unsigned int cpu, u32 alert)
+void sim_cf_apply_alert(unsigned int cpu, u32 alert)
 {
 	u16 authorized = READ_ONCE(sim_cf_config.authorized);
 	struct sim_cf_state *state;
@@ -307,9 +320,7 @@ void sim_cf_suffer(unsigned int cpu, u32 alert)
 
 static int set_of_counter(const struct sim_counter *counter)
 {
-	if (counter->config1 || counter->cpu >= nr_cpu_ids || !cpu_possible(counter->cpu))
-		return -EINVAL;
-	return set_of(counter->config);
+	return counter->config1 ? -EINVAL : set_of(counter->config);
 }
 
 int sim_cf_get(const struct sim_counter *counter, u64 *value)
@@ -321,7 +332,7 @@ int sim_cf_get(const struct sim_counter *counter, u64 *value)
 	if (set < 0)
 		return set;
 	state = state_lock(counter->cpu, &flags);
-	*value = counter_value(state, counter->cpu, set, counter->config);
+	*value = counter_value(state, set, counter->config);
 	state_unlock(state, flags);
 	return 0;
 }
@@ -340,7 +351,22 @@ int sim_cf_add(const struct sim_counter *counter, u64 delta)
 	return 0;
 }
 
-int sim_cf_cpus_show(struct seq_file *m, void *unused)
+int sim_cf_set_rate(const struct sim_counter *counter, u64 rate)
+{
+	int set = set_of_counter(counter);
+	struct sim_cf_state *state;
+	unsigned long flags;
+
+	if (set < 0)
+		return set;
+	state = state_lock(counter->cpu, &flags);
+	sim_change_rate(&state->added[counter->config], &state->rates[counter->config], rate,
+			state->ran_ns[set] / NSEC_PER_USEC);
+	state_unlock(state, flags);
+	return 0;
+}
+
+int sim_cf_cpus_show(struct seq_file *m)
 {
 	struct sim_cf_state *state;
 	unsigned long flags;
@@ -358,16 +384,22 @@ int sim_cf_cpus_show(struct seq_file *m, void *unused)
 	return 0;
 }
 
-int sim_cf_cpus_init(void)
+int sim_cf_cpus_init(struct sim_model *model)
 {
-	unsigned int cpu;
+	unsigned int cpu, number;
 
+	owner = model;
 	states = alloc_percpu(struct sim_cf_state);
 	if (!states)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu) {
-		raw_spin_lock_init(&per_cpu_ptr(states, cpu)->lock);
-		per_cpu_ptr(states, cpu)->clock = sim_clock_ns();
+		struct sim_cf_state *state = per_cpu_ptr(states, cpu);
+
+		raw_spin_lock_init(&state->lock);
+		state->clock = sim_clock_ns();
+		for (number = 0; number < COUNTERS; number++)
+			state->rates[number] = (u64)default_rate(cpu, number) * SIM_RATE_UNIT *
+					       NSEC_PER_SEC / 65536;
 	}
 	boot_tod = tod_of(ktime_mono_to_real(0));
 	return 0;

@@ -4,10 +4,11 @@
  * the control block and, while it is running, posts the counters.
  */
 #include <linux/jiffies.h>
+#include <linux/slab.h>
 #include <linux/vmalloc.h>
 
-#include "imc_microcode.h"
-#include "sim.h"
+#include "microcode.h"
+#include "../sim.h"
 
 enum { INITIALISING, RUNNING, PAUSED, BAD_SPEED, BAD_MODE };
 enum { NOTHING, RESUME, PAUSE, CLEAR };
@@ -15,9 +16,6 @@ enum { NOTHING, RESUME, PAUSE, CLEAR };
 #define SLOWEST_SPEED	11
 #define LAST_MODE	1
 #define STARTUP_MS	20
-
-/* The codes of real catalogs all lie in the first 4 KiB. */
-#define MOVING_WORDS	512
 
 /* With the usual scale of 256, a fabric at 2 GHz and some 8 GB/s of memory. */
 #define CYCLES_PER_MS	7812
@@ -58,24 +56,40 @@ static bool is_running(const struct sim_imc_chip *chip)
 	return !chip->control || get(chip, SIM_IMC_STATUS) == RUNNING;
 }
 
-/* Time that was still unposted at a freeze is dropped, so nothing moves after it. */
+int sim_imc_chip_set_rate(struct sim_imc_chip *chip, u64 offset, u64 rate)
+{
+	if (!sim_imc_chip_counter(chip, offset))
+		return -EINVAL;
+	if (offset / 8 >= SIM_IMC_MOVING_WORDS || chip->update_counts[offset / 8])
+		return -ERANGE;
+	chip->rates[offset / 8] = rate;
+	return 0;
+}
+
+/* The update counts rise even on a frozen machine, since the task still runs. */
 static void post(struct sim_imc_chip *chip)
 {
-	u64 now_ms = sim_clock_ns() / NSEC_PER_MSEC, elapsed = now_ms - chip->posted_ms;
-	size_t i;
+	u64 now_us = sim_clock_us(), then_us = chip->posted_us;
+	const bool *update_counts = chip->update_counts;
+	size_t i, moving = min_t(size_t, chip->count, SIM_IMC_MOVING_WORDS);
 
-	chip->posted_ms = now_ms;
-	if (!elapsed || !is_running(chip) || sim_clock_frozen())
+	chip->posted_us = now_us;
+	if (chip->stalled || !is_running(chip))
 		return;
 
-	for (i = 0; i < MOVING_WORDS; i++) {
-		__be64 *word = sim_imc_chip_counter(chip, 8 * i);
-		u64 rate = LEAST_PER_MS + counter_key(chip, i) % 64;
+	for (i = 0; i < moving; i++) {
+		__be64 *word;
+		u64 more = 1;
 
-		if (8 * i == SIM_IMC_CYCLES)
-			rate = CYCLES_PER_MS;
+		if (!update_counts[i]) {
+			if (now_us == then_us)
+				continue;
+			more = sim_counted(chip->rates[i], now_us) -
+			       sim_counted(chip->rates[i], then_us);
+		}
+		word = sim_imc_chip_counter(chip, 8 * i);
 		if (word)
-			WRITE_ONCE(*word, cpu_to_be64(sim_imc_load(word) + rate * elapsed));
+			sim_imc_store(word, sim_imc_load(word) + more);
 	}
 }
 
@@ -100,6 +114,7 @@ static void wipe(struct sim_imc_chip *chip)
 /* A restart of the controller also forgets a command that was waiting. */
 void sim_imc_chip_restart(struct sim_imc_chip *chip)
 {
+	chip->stalled = false;
 	wipe(chip);
 	if (chip->control)
 		set(chip, SIM_IMC_COMMAND, NOTHING);
@@ -151,6 +166,8 @@ static void follow_settings(struct sim_imc_chip *chip)
 bool sim_imc_chip_tick(struct sim_imc_chip *chip)
 {
 	post(chip);
+	if (chip->stalled)
+		return false;
 	if (chip->control) {
 		serve_mailbox(chip);
 		follow_settings(chip);
@@ -166,14 +183,20 @@ int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_pl
 	*chip = (struct sim_imc_chip) {
 		.id = id,
 		.count = plan->size / 8,
-		.posted_ms = sim_clock_ns() / NSEC_PER_MSEC,
+		.update_counts = plan->update_counts,
+		.posted_us = sim_clock_us(),
 	};
 	if (!chip->count)
 		return 0;
 
 	chip->words = __vmalloc(plan->size, GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN);
-	if (!chip->words)
+	chip->rates = kcalloc(SIM_IMC_MOVING_WORDS, sizeof(*chip->rates), GFP_KERNEL);
+	if (!chip->words || !chip->rates)
 		return -ENOMEM;
+
+	for (i = 0; i < SIM_IMC_MOVING_WORDS; i++)
+		chip->rates[i] = SIM_PER_MS(LEAST_PER_MS + counter_key(chip, i) % 64);
+	chip->rates[SIM_IMC_CYCLES / 8] = SIM_PER_MS(CYCLES_PER_MS);
 
 	if (plan->has_control) {
 		chip->control = &chip->words[plan->control / 8];
@@ -181,12 +204,14 @@ int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_pl
 		set(chip, SIM_IMC_AVAILABLE, U64_MAX);
 	}
 	for (i = 0; i < chip->count; i++)
-		if (sim_imc_chip_counter(chip, 8 * i))
+		if (sim_imc_chip_counter(chip, 8 * i) &&
+		    (i >= SIM_IMC_MOVING_WORDS || !chip->update_counts[i]))
 			chip->words[i] = cpu_to_be64(counter_key(chip, i) >> 24);
 	return 0;
 }
 
 void sim_imc_chip_free(struct sim_imc_chip *chip)
 {
+	kfree(chip->rates);
 	vfree(chip->words);
 }

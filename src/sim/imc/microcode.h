@@ -3,7 +3,7 @@
 #ifndef SIM_IMC_MICROCODE_H
 #define SIM_IMC_MICROCODE_H
 
-#include "imc_boot.h"
+#include "boot.h"
 
 /* Words of the control block */
 enum sim_imc_word {
@@ -23,30 +23,37 @@ enum sim_imc_word {
  * @id: its id
  * @words: its window, which is the only record of its counters
  * @count: the number of words
+ * @rates: of the first SIM_IMC_MOVING_WORDS of them
+ * @update_counts: which of those are no counters
  * @control: the control block among them, or NULL
  * @fault: what is to become of the command in the mailbox, or 0
  * @speed: the setting in force
  * @mode: likewise
+ * @stalled: its task does not run, whatever its status says
  * @starting: it is initialising, until ...
  * @ready: ... this time, in jiffies
- * @posted_ms: the simulated time up to which the counters are posted
+ * @posted_us: the simulated time up to which the counters are posted
  */
 struct sim_imc_chip {
 	u32 id;
 	__be64 *words;
 	size_t count;
+	u64 *rates;
+	const bool *update_counts;
 	__be64 *control;
 	long fault;
 	u64 speed;
 	u64 mode;
+	bool stalled;
 	bool starting;
 	unsigned long ready;
-	u64 posted_ms;
+	u64 posted_us;
 };
 
 int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_plan *plan);
 void sim_imc_chip_free(struct sim_imc_chip *chip);
 __be64 *sim_imc_chip_counter(struct sim_imc_chip *chip, u64 offset);
+int sim_imc_chip_set_rate(struct sim_imc_chip *chip, u64 offset, u64 rate);
 void sim_imc_chip_restart(struct sim_imc_chip *chip);
 bool sim_imc_chip_tick(struct sim_imc_chip *chip);
 

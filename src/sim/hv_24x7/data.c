@@ -3,7 +3,7 @@
  * H_GET_24X7_DATA as firmware would serve it, with all its quirks.  This is
  * pure code, so that tests on the host have the same firmware.
  */
-#include "hv_24x7.h"
+#include "powervm.h"
 
 #define DETAIL_BAD_REQUEST	2
 #define POISON			0x5a
@@ -34,10 +34,15 @@ static bool has(const struct answer *answer, enum pvm_quirk quirk)
 	return pvm_has(answer->machine, quirk);
 }
 
+static u8 reply_version(const struct pvm_machine *machine)
+{
+	return pvm_has(machine, PVM_REPLY_V1) ? 1 : machine->version;
+}
+
 static void put_header(const struct pvm_machine *machine, u8 *buf)
 {
 	memset(buf, 0, 32);
-	buf[0] = machine->version;
+	buf[0] = reply_version(machine);
 	put_unaligned_be64(machine->config_id, buf + 8);
 	put_unaligned_be64(machine->catalog_version, buf + 16);
 }
@@ -79,9 +84,19 @@ static void clip(struct span *span, u32 end)
 	span->count = span->first < end ? min(span->count, end - span->first) : 0;
 }
 
+/* A request reaches a place that is not there.  True if that fails the call. */
+static bool meet_absence(const struct answer *answer, struct request *req)
+{
+	req->empty |= has(answer, PVM_ABSENT_EMPTIES);
+	return has(answer, PVM_ABSENT_FAILS);
+}
+
 static long settle_lpars(const struct answer *answer, struct request *req)
 {
-	if (!answer->machine->privileged && (req->domain <= 2 || req->lpars.first != PVM_CALLER))
+	const struct pvm_machine *machine = answer->machine;
+	u32 lpar;
+
+	if (!machine->privileged && (req->domain <= 2 || req->lpars.first != PVM_CALLER))
 		return has(answer, PVM_AUTHORITY_AS_PARAMETER) ? FWPMU_H_PARAMETER :
 								 FWPMU_H_AUTHORITY;
 	if (req->domain <= 2) {
@@ -97,23 +112,34 @@ static long settle_lpars(const struct answer *answer, struct request *req)
 	if (!req->lpars.first || req->lpars.first == PVM_CALLER)
 		req->lpars = (struct span) { PVM_OWN_LPAR, 1 };
 
-	clip(&req->lpars, answer->machine->partitions + 1);
-	return !req->lpars.count && has(answer, PVM_ABSENT_FAILS) ? FWPMU_H_PARAMETER : 0;
+	clip(&req->lpars, machine->partitions + 1);
+	if (!req->lpars.count)
+		return has(answer, PVM_ABSENT_FAILS) ? FWPMU_H_PARAMETER : 0;
+
+	for (lpar = req->lpars.first; lpar < req->lpars.first + req->lpars.count; lpar++) {
+		if (!machine->lpars[lpar].stopped)
+			continue;
+		if (meet_absence(answer, req))
+			return FWPMU_H_PARAMETER;
+		req->lpars.count += has(answer, PVM_ABSENT_SKIPPED);
+		clip(&req->lpars, machine->partitions + 1);
+	}
+	return 0;
 }
 
 static long settle_indexes(const struct answer *answer, struct request *req)
 {
 	const struct pvm_machine *machine = answer->machine;
-	u32 end = pvm_indexes(machine, req->domain);
-	bool hole = machine->absent - req->indexes.first < req->indexes.count;
+	bool hole = machine->absent - req->indexes.first < req->indexes.count, past_end = false;
+	u32 lpar;
 
-	if (hole || req->indexes.first + req->indexes.count > end) {
-		if (has(answer, PVM_ABSENT_FAILS))
-			return FWPMU_H_PARAMETER;
-		req->empty |= has(answer, PVM_ABSENT_EMPTIES);
-		req->indexes.count += hole && has(answer, PVM_ABSENT_SKIPPED);
-	}
-	clip(&req->indexes, end);
+	for (lpar = req->lpars.first; lpar < req->lpars.first + req->lpars.count; lpar++)
+		past_end |= req->indexes.first + req->indexes.count >
+			    pvm_indexes(machine, req->domain, lpar);
+
+	if ((hole || past_end) && meet_absence(answer, req))
+		return FWPMU_H_PARAMETER;
+	req->indexes.count += hole && has(answer, PVM_ABSENT_SKIPPED);
 	return 0;
 }
 
@@ -177,7 +203,9 @@ static bool begin_result(struct answer *answer, const struct request *req)
 static bool put_element(struct answer *answer, const struct request *req,
 			struct pvm_counter counter, u32 group)
 {
-	size_t header = answer->machine->version == 1 ? 8 : 16;
+	size_t header = reply_version(answer->machine) == 1 ? 8 : 16;
+	/* What an earlier use of the buffer might have left */
+	u16 garbage = (answer->used + req->offset) * 0x9e37 >> 3;
 	u8 *element;
 	u32 at;
 
@@ -189,11 +217,13 @@ static bool put_element(struct answer *answer, const struct request *req,
 
 	element = answer->buf + answer->used;
 	memset(element, 0, header);
-	put_unaligned_be16(counter.lpar ?: U16_MAX, element);
-	put_unaligned_be16(counter.index, element + 2);
-	put_unaligned_be32(counter.lpar ?: U32_MAX, element + 4);
+	put_unaligned_be16(has(answer, PVM_GARBAGE_PARTITION) ? garbage : counter.lpar ?: U16_MAX,
+			   element);
+	put_unaligned_be16(has(answer, PVM_GARBAGE_INDEX) ? garbage : counter.index, element + 2);
+	put_unaligned_be32(counter.lpar ? counter.lpar + answer->machine->lpar_config_id : U32_MAX,
+			   element + 4);
 	if (header > 8)
-		element[8] = group;
+		element[8] = has(answer, PVM_GARBAGE_THREAD_GROUP) ? garbage : group;
 
 	/* Well formed, but the request's first counter is all there is in it. */
 	if (has(answer, PVM_RECTANGLES_WRONG)) {
@@ -213,23 +243,40 @@ static bool put_element(struct answer *answer, const struct request *req,
 	return true;
 }
 
-/* False if there was no room for all of them. */
-static bool put_elements(struct answer *answer, const struct request *req)
+/* Number @i of @count, in the order that firmware answers in */
+static u32 in_order(const struct answer *answer, u32 i, u32 count)
 {
-	u32 count = req->empty ? 0 : req->lpars.count * req->indexes.count * req->groups.count;
-	u32 i;
+	return has(answer, PVM_ELEMENTS_REVERSED) ? count - 1 - i : i;
+}
 
+/* False if there was no room for all of them. */
+static bool put_partition(struct answer *answer, const struct request *req, u32 lpar)
+{
+	struct pvm_counter counter = { .domain = req->domain, .lpar = lpar };
+	struct span indexes = req->indexes;
+	u32 count, i;
+
+	clip(&indexes, pvm_indexes(answer->machine, req->domain, lpar));
+	count = indexes.count * req->groups.count;
 	for (i = 0; i < count; i++) {
-		u32 n = has(answer, PVM_ELEMENTS_REVERSED) ? count - 1 - i : i;
-		u32 place = n / req->groups.count;
-		struct pvm_counter counter = {
-			.domain = req->domain,
-			.lpar = req->lpars.first + place / req->indexes.count,
-			.index = req->indexes.first + place % req->indexes.count,
-		};
+		u32 n = in_order(answer, i, count);
 
+		counter.index = indexes.first + n / req->groups.count;
 		if (counter.index != answer->machine->absent &&
 		    !put_element(answer, req, counter, req->groups.first + n % req->groups.count))
+			return false;
+	}
+	return true;
+}
+
+static bool put_elements(struct answer *answer, const struct request *req)
+{
+	u32 i;
+
+	for (i = 0; !req->empty && i < req->lpars.count; i++) {
+		u32 lpar = req->lpars.first + in_order(answer, i, req->lpars.count);
+
+		if (!answer->machine->lpars[lpar].stopped && !put_partition(answer, req, lpar))
 			return false;
 	}
 	return true;
@@ -241,7 +288,7 @@ static long put_results(struct answer *answer, const struct request *req)
 	u8 results = answer->buf[1];
 
 	if (begin_result(answer, req) && put_elements(answer, req)) {
-		answer->result[1] = 1;
+		answer->result[1] = !has(answer, PVM_NEVER_COMPLETE);
 	} else if (has(answer, PVM_FULL_FAILS)) {
 		return FWPMU_H_PARAMETER;
 	} else if (has(answer, PVM_FULL_OMITS)) {

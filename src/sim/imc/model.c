@@ -7,17 +7,15 @@
 #include <linux/cpumask.h>
 #include <linux/log2.h>
 #include <linux/module.h>
-#include <linux/seq_file.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 #include <fwpmu/seam_imc.h>
 
-#include "imc_microcode.h"
-#include "sim.h"
+#include "microcode.h"
+#include "../sim.h"
 
 #define TICK_MS		4
-#define CHIPS_LINE_MAX	1024
 
 /**
  * struct imc_sim_machine - the machine in force
@@ -285,17 +283,37 @@ static int imc_sim_add(const struct sim_counter *counter, u64 delta)
 	return change_counter(counter, delta, &value);
 }
 
-static int chips_show(struct seq_file *file, void *unused)
+static int imc_sim_set_rate(const struct sim_counter *counter, u64 rate)
 {
-	unsigned int i;
 	int err;
 
 	mutex_lock(&imc_lock);
-	err = catch_up();
+	err = catch_up() ?: sim_imc_chip_set_rate(chip_of_cpu(counter->cpu), counter->config, rate);
+	mutex_unlock(&imc_lock);
+	return err;
+}
+
+/* An engine that is starting gets there, so that a step counts the same on every run. */
+static void imc_sim_catch_up(void)
+{
+	unsigned int i;
+
+	mutex_lock(&imc_lock);
+	tick();
+	for (i = 0; machine && i < machine->plan.chips.count; i++)
+		machine->chips[i].ready = jiffies - 1;
+	tick();
+	mutex_unlock(&imc_lock);
+}
+
+static int chips_show(struct seq_file *file)
+{
+	int err = catch_up();
+	unsigned int i;
+
 	for (i = 0; !err && i < machine->plan.populated; i++)
 		seq_printf(file, "%u%c", machine->chips[i].id,
 			   i + 1 < machine->plan.populated ? ' ' : '\n');
-	mutex_unlock(&imc_lock);
 	return err;
 }
 
@@ -316,26 +334,14 @@ static int parse_chips(char *line, struct sim_imc_chips *chips)
 	return err == -ENODATA ? 0 : err;
 }
 
-static ssize_t chips_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+static int chips_store(char *line)
 {
-	char *line = kmalloc(CHIPS_LINE_MAX, GFP_KERNEL);
 	struct sim_imc_chips chips = {};
-	int err;
+	int err = parse_chips(line, &chips);
 
-	if (!line)
-		return -ENOMEM;
-	err = sim_line_from_user(line, CHIPS_LINE_MAX, buf, count) ?: parse_chips(line, &chips);
-	kfree(line);
-	if (err)
-		return err;
-
-	mutex_lock(&imc_lock);
-	if (dtb.busy)
-		err = -EBUSY;
-	else
+	if (!err)
 		wanted = chips;
-	mutex_unlock(&imc_lock);
-	return err ?: count;
+	return err;
 }
 
 static const char *const word_names[] = {
@@ -354,23 +360,20 @@ static void show_control(struct seq_file *file, const struct sim_imc_chip *chip)
 		if (word_names[i])
 			seq_printf(file, " %s %llu", word_names[i],
 				   sim_imc_load(&chip->control[i]));
-	seq_putc(file, '\n');
+	seq_puts(file, chip->stalled ? " stalled\n" : "\n");
 }
 
-static int control_show(struct seq_file *file, void *unused)
+static int control_show(struct seq_file *file)
 {
+	int err = catch_up();
 	unsigned int i;
-	int err;
 
-	mutex_lock(&imc_lock);
-	err = catch_up();
 	for (i = 0; !err && i < machine->plan.chips.count; i++)
 		show_control(file, &machine->chips[i]);
-	mutex_unlock(&imc_lock);
 	return err;
 }
 
-/* "restart", or "WORD VALUE": what another party writes to the control block. */
+/* "restart", "stalled 0|1", or "WORD VALUE": what another party writes to the control block. */
 static int control_chip(struct sim_imc_chip *chip, char *line)
 {
 	const char *name = sim_next_word(&line);
@@ -381,10 +384,14 @@ static int control_chip(struct sim_imc_chip *chip, char *line)
 		sim_imc_chip_restart(chip);
 		return 0;
 	}
-	if (!name || !chip->control || sim_next_u64(&line, &value) || sim_next_word(&line))
+	if (!name || sim_next_u64(&line, &value) || sim_next_word(&line))
 		return -EINVAL;
+	if (!strcmp(name, "stalled") && value <= 1) {
+		chip->stalled = value;
+		return 0;
+	}
 
-	for (i = 0; i < ARRAY_SIZE(word_names); i++) {
+	for (i = 0; chip->control && i < ARRAY_SIZE(word_names); i++) {
 		if (!word_names[i] || strcmp(name, word_names[i]))
 			continue;
 		if (i == SIM_IMC_STATUS)
@@ -410,38 +417,15 @@ static int control_machine(char *line)
 	return -EINVAL;
 }
 
-static ssize_t control_write(struct file *file, const char __user *buf, size_t count,
-			     loff_t *pos)
+static int control_store(char *line)
 {
-	char line[64];
-	int err;
-
-	err = sim_line_from_user(line, sizeof(line), buf, count);
-	if (err)
-		return err;
-
-	mutex_lock(&imc_lock);
-	err = catch_up() ?: control_machine(line) ?: catch_up();
-	mutex_unlock(&imc_lock);
-	return err ?: count;
+	return catch_up() ?: control_machine(line) ?: catch_up();
 }
 
-#define IMC_SIM_FILE(name)						\
-static int name##_open(struct inode *inode, struct file *file)		\
-{									\
-	return single_open(file, name##_show, NULL);			\
-}									\
-static const struct file_operations name##_fops = {			\
-	.owner = THIS_MODULE,						\
-	.open = name##_open,						\
-	.read = seq_read,						\
-	.write = name##_write,						\
-	.llseek = seq_lseek,						\
-	.release = single_release,					\
-}
-
-IMC_SIM_FILE(chips);
-IMC_SIM_FILE(control);
+static const struct sim_control controls[] = {
+	{ "chips", chips_show, chips_store, &imc_lock, &dtb.busy },
+	{ "control", control_show, control_store, &imc_lock },
+};
 
 static int imc_sim_init(struct sim_model *model)
 {
@@ -453,9 +437,8 @@ static int imc_sim_init(struct sim_model *model)
 		return err;
 
 	sim_blob_create_file("dtb", model->dir, &dtb);
-	debugfs_create_file("chips", 0600, model->dir, NULL, &chips_fops);
+	sim_create_controls(model->dir, controls, ARRAY_SIZE(controls));
 	debugfs_create_bool("chipless", 0600, model->dir, &chipless_wanted);
-	debugfs_create_file("control", 0600, model->dir, NULL, &control_fops);
 	return 0;
 }
 
@@ -474,4 +457,6 @@ struct sim_model sim_imc = {
 	.exit		= imc_sim_exit,
 	.get		= imc_sim_get,
 	.add		= imc_sim_add,
+	.set_rate	= imc_sim_set_rate,
+	.catch_up	= imc_sim_catch_up,
 };
