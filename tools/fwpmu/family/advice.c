@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Why a PMU is missing or limited, and what to do about it. */
+#include "family/advice.h"
+#include "system/boot.h"
+#include "system/simfs.h"
+
+#define SIGN	"sign the modules with a key that the kernel trusts, as install.md of the manual describes"
+
+static char *take_over(const struct family *family)
+{
+	const char *module = family->in_tree_module;
+	char *next = module && module_loaded(module) ? xasprintf("run 'rmmod %s'", module) :
+						       boot_without(family->initcalls);
+
+	if (family->shares)
+		append(&next, "; ", "or load with prefix=fw_, which needs no reboot");
+	return next;
+}
+
+static struct advice unsigned_driver(const struct family *family)
+{
+	return (struct advice){
+		.cause = "unsigned",
+		.reason = xasprintf("this kernel enforces module signatures, and %s is unsigned",
+				    family->module),
+		.next = xstrdup(SIGN),
+	};
+}
+
+/* @holder is the in-tree driver's PMU, if that is there. */
+static struct advice load_failed(const struct family *family, const struct pmu *holder,
+				 const char *error)
+{
+	int err = module_load_errno(family->module);
+	struct advice advice = {};
+
+	if (holder && family->initcalls && (!err || err == EBUSY))
+		return (struct advice){
+			.cause = "name-taken",
+			.reason = xasprintf("%s did not load: the PMU name %s is taken",
+					    family->module, holder->name),
+			.next = take_over(family),
+		};
+
+	if (family->load_failed)
+		advice = family->load_failed(err);
+	advice.cause = advice.cause ?: "load-failed";
+	advice.reason = xasprintf("%s did not load: %s", family->module, error);
+	advice.next = advice.next ?:
+		      xasprintf("put that right, then run 'modprobe %s'", family->module);
+	return advice;
+}
+
+static struct advice missing(const struct family *family)
+{
+	char *error __autofree = module_load_error(family->module);
+	const char *module = family->module;
+	bool simulator = module_loaded(SIM_MODULE);
+	struct advice advice = simulator || !family->lacks ? (struct advice){} : family->lacks();
+
+	if (advice.cause) {
+		if (strstr(advice.next, SIMULATE) && module_lacks_signature(SIM_MODULE))
+			append(&advice.next, "; ", "but this kernel refuses an unsigned module, so first " SIGN);
+		return advice;
+	}
+	if (module_lacks_signature(module))
+		return unsigned_driver(family);
+	if (error)
+		return load_failed(family, NULL, error);
+	return (struct advice){
+		.cause = "not-loaded",
+		.reason = xasprintf("%s is not loaded", module),
+		.next = xasprintf("run 'modprobe %s'%s", module,
+				  simulator ? ", which will use the simulator" : ""),
+	};
+}
+
+struct advice advice_for(const struct family *family)
+{
+	char *error __autofree = module_load_error(family->module);
+	const struct pmu *pmu = pmu_preferred(family);
+	struct advice advice = {};
+
+	if (!pmu)
+		return missing(family);
+	if (family->limits)
+		advice = family->limits(pmu);
+	if (advice.cause || pmu->ours)
+		return advice;
+	if (module_lacks_signature(family->module))
+		return unsigned_driver(family);
+	return error ? load_failed(family, pmu, error) : advice;
+}
+
+void advice_free(struct advice *advice)
+{
+	free(advice->reason);
+	free(advice->next);
+}

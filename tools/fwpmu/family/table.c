@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of families, and the PMUs that this machine has of them. */
+#include "family/cpum_cf/cpum_cf.h"
+#include "family/hv_24x7/hv_24x7.h"
+#include "family/imc/imc.h"
+#include "family/kvm_hv.h"
+#include "family/table.h"
+
+const struct family *const families[] = {
+	&kvm_hv_family,
+	&hv_24x7_family,
+	&imc_family,
+	&cpum_cf_family,
+	NULL
+};
+
+/* Where the family's own name begins in a PMU's name, or NULL */
+static const char *base_name(const struct family *family, const char *name)
+{
+	return strstr(name, family->unit_prefix ?: family->name);
+}
+
+static const struct family *listed_family(const char *name)
+{
+	for_each_family(f)
+		if (!strcmp(name, f->name) || base_name(f, name))
+			return f;
+	return NULL;
+}
+
+const struct family *family_in_name(const char *name)
+{
+	for_each_family(f)
+		if (strcasestr(name, f->name) || (f->unit_prefix && strcasestr(name, f->unit_prefix)))
+			return f;
+	return NULL;
+}
+
+const char *pmu_kind(const char *name)
+{
+	const struct family *family = family_in_name(name);
+
+	if (!family)
+		return name;
+	return family->companion && strcasestr(name, family->companion) ? family->companion :
+									  family->name;
+}
+
+const struct family *family_find(const char *name)
+{
+	const struct pmu *pmu = pmu_find(name);
+
+	return pmu ? pmu->family : listed_family(name);
+}
+
+static bool probe_listed(struct pmu *pmu, const char *name, const struct family *family)
+{
+	if (!pmu_probe(pmu, name))
+		return false;
+	pmu->family = family;
+	pmu->base = base_name(family, pmu->name) ?: pmu->name;
+	return true;
+}
+
+static bool probe_unlisted(struct pmu *pmu, const char *name)
+{
+	struct family *family;
+
+	if (!file_exists("%s/bus/event_source/devices/%s/fwpmu", sysfs(), name) ||
+	    !pmu_probe(pmu, name))
+		return false;
+	family = xcalloc(1, sizeof(*family));
+	family->name = pmu->name;
+	family->module = file_line("%s/fwpmu/driver", pmu->dir) ?: pmu->name;
+	pmu->family = family;
+	return true;
+}
+
+/* Every scan so far; there is one fewer than @wanted while the last is out of date. */
+static struct pmu **scans;
+static size_t scan_count, wanted = 1;
+
+void pmus_rescan(void)
+{
+	wanted = scan_count + 1;
+}
+
+const struct pmu *pmus(void)
+{
+	struct strings names __autostrings = {};
+	struct pmu *all;
+	size_t count = 0;
+
+	if (scan_count == wanted)
+		return scans[scan_count - 1];
+
+	names = file_list("%s/bus/event_source/devices", sysfs());
+	all = xcalloc(names.count + 1, sizeof(*all));
+	scans = xgrow(scans, scan_count + 1, sizeof(*scans));
+	scans[scan_count++] = all;
+	for_each_family(f)
+		for (size_t i = 0; i < names.count; i++)
+			if (listed_family(names.item[i]) == f)
+				count += probe_listed(&all[count], names.item[i], f);
+	for (size_t i = 0; i < names.count; i++)
+		if (!listed_family(names.item[i]))
+			count += probe_unlisted(&all[count], names.item[i]);
+	return all;
+}
+
+const struct pmu *pmu_find(const char *name)
+{
+	return pmu_among(pmus(), name);
+}
+
+const struct pmu *pmu_preferred(const struct family *family)
+{
+	const struct pmu *best = NULL;
+
+	for_each_pmu(pmu)
+		if (pmu->family == family && (!best || pmu->ours > best->ours))
+			best = pmu;
+	return best;
+}
+
+const struct pmu *pmu_companions(void)
+{
+	static struct pmu all[ARRAY_SIZE(families)];
+	size_t count = 0;
+
+	if (!all->name)
+		for_each_family(f)
+			count += f->companion && probe_listed(&all[count], f->companion, f);
+	return all;
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The stream of readings that live events and logs both give. */
+#ifndef READING_H
+#define READING_H
+
+#include "source/gap.h"
+#include "system/event_text.h"
+
+/**
+ * struct sheet - what one PMU counts in each place of one kind
+ * @pmu: its name; "imc" stands for all nest PMUs
+ * @scope: "chip", "core", "cpu", "lpar" or "pool"; or "machine", the one place
+ *	of events whose own terms say where they count
+ * @events: the columns.  Each is an event's name and the terms that do not
+ *	come from the place, such as "PM_PB_CYC" or "HPM_PCYC,domain=3".  A core
+ *	is domain 2 unless a term says otherwise.  In a pool, "?" in the name
+ *	stands for the place: "host_?_max"
+ */
+struct sheet {
+	const char *pmu;
+	const char *scope;
+	struct strings events;
+};
+
+/**
+ * struct reading - one place in one interval
+ * @sheet: its columns
+ * @id: which chip, core, CPU, partition or pool
+ * @end: of the interval, in seconds
+ * @seconds: its length
+ * @gap: why some or all of @value are missing
+ * @value: for each column, the event's rise times its scale, or in a pool its
+ *	level; NAN where there is none.  A partition's is the sum over its virtual
+ *	CPUs, and a chip's the sum over the nest PMUs that have the event
+ */
+struct reading {
+	const struct sheet *sheet;
+	const char *id;
+	double end;
+	double seconds;
+	enum gap gap;
+	const double *value;
+};
+
+#endif /* READING_H */

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How this distribution changes the kernel's arguments. */
+#ifndef SYSTEM_BOOT_H
+#define SYSTEM_BOOT_H
+
+/* The steps that keep these initcalls from running, as a string to free */
+char *boot_without(const char *initcalls);
+
+#endif /* SYSTEM_BOOT_H */
