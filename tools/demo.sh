@@ -24,3 +24,11 @@ show perf stat -e cpum_cf/INSTRUCTIONS/ sleep 0.1
 show 'hexdump -C -n 48 /sys/bus/event_source/devices/hv_24x7/interface/catalog'
 show hwctr_session
 show fwpmu status
+
+show fwpmu sim stop
+show fwpmu sim machines
+show fwpmu sim start --machine power10 --workload memory
+show fwpmu watch --pmu hv_24x7 --interval 0.2 --count 1
+show fwpmu sim stop
+show fwpmu sim start --machine z16
+show fwpmu watch --view capacity --interval 0.2 --count 1

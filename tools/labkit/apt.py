@@ -14,6 +14,7 @@ from . import cache
 from .host import LabError, attempt, run, say
 
 _LISTS_MAX_AGE = 24 * 3600
+_WITHOUT_BACKPORTS = ("bullseye",)
 
 
 @functools.cache
@@ -35,8 +36,9 @@ class Archive:
         base = suite.removesuffix("-backports")
         self.suite = suite
         self._state = cache.ROOT / "apt" / f"{base}-{'source' if sources else arch}"
+        suites = [base] if base in _WITHOUT_BACKPORTS else [base, f"{base}-backports"]
         self._lines = [f"deb-src {_mirror()} {base} main"] if sources else [
-            f"deb {_mirror()} {name} main" for name in (base, f"{base}-backports")]
+            f"deb {_mirror()} {name} main" for name in suites]
         settings = {
             "Dir::Etc::SourceList": self._state / "sources.list",
             "Dir::Etc::SourceParts": self._state / "none",

@@ -2,6 +2,7 @@
 """The architectures and kernel series of the lab. One of each makes a cell."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -49,19 +50,28 @@ ARCHES = {arch.name: arch for arch in (
 )}
 
 # Each series, and the Debian suite that carries it.
-SUITES = {"6.1": "bookworm", "6.12": "bookworm-backports", "7": "trixie-backports"}
+SUITES = {"5.10": "bullseye", "6.1": "bookworm", "6.12": "bookworm-backports",
+          "7": "trixie-backports"}
 DEBUG = "debug"
 
 
 @dataclass(frozen=True)
 class Cell:
-    """An architecture with a kernel series, or x86_64 with the debug kernel."""
+    """An architecture with a kernel: a series, the debug kernel, or a tree's absolute path."""
 
     arch: Arch
     series: str
 
+    @property
+    def tree(self) -> Path | None:
+        """The kernel tree, if the user brought one."""
+        return Path(self.series) if self.series.startswith("/") else None
+
     def __str__(self) -> str:
-        return f"{self.arch.name}-{self.series}"
+        return f"{self.arch.name}-{self.tree.name if self.tree else self.series}"
 
 
-ALL_CELLS = [Cell(arch, series) for series in SUITES for arch in ARCHES.values()]
+# Debian 11's archive has kept neither ppc64el nor s390x.
+X86_ONLY = ("5.10", DEBUG)
+ALL_CELLS = [Cell(arch, series) for series in SUITES for arch in ARCHES.values()
+             if arch.name == "x86_64" or series not in X86_ONLY]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Boot Debian's kernels in QEMU, with our modules and Debian's perf."""
+"""Boot Debian's kernels, or yours, in QEMU, with our modules and Debian's perf."""
 
 import argparse
 import sys
@@ -76,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
         options.add_all(parsers[name])
     parsers["run"].add_argument("--log", action="store_true", help="always show the kernel log")
     parsers["run"].add_argument("command", nargs="+", metavar="'SHELL COMMAND'")
-    parsers["build"].add_argument("--all", action="store_true", help="all nine cells")
+    parsers["build"].add_argument("--all", action="store_true", help="all ten cells")
     parsers["path"].add_argument("what", choices=["cache", "linux-source", "headers", "build"])
     installer = commands.add_parser("need", help="install the host packages that are missing")
     installer.add_argument("packages", nargs="+", metavar="PACKAGE")

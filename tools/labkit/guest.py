@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import cache, initramfs, powernv, qemu, slots
+from . import cache, initramfs, qemu, slots
 from .channel import Channel
 from .options import Options
 
@@ -44,6 +44,8 @@ def _prepared(options: Options, script: str | None) -> Iterator[list[str]]:
         command = qemu.command(options, image)
         with slots.slot(), tempfile.TemporaryDirectory() as directory:
             if options.imc_dtb:
+                # Only now: on a new host, assemble() has just installed its library.
+                from . import powernv
                 command = powernv.with_catalog(command, options.imc_dtb, Path(directory, "dtb"),
                                                options.built_in_imc)
             yield command

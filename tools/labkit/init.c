@@ -20,6 +20,7 @@
 #include <sys/klog.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -233,8 +234,13 @@ int main(void)
 		die("/dev/fd");
 	if (chdir("/modules"))
 		die("/modules");
+	/* As systemd sets them: a large machine takes a descriptor for each of its counters. */
+	if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){ 1024, 524288 }))
+		die("setrlimit");
 	setenv("PATH", "/usr/bin:/bin:/tests:/bench", 1);
 	setenv("HOME", "/root", 1);
+	/* Else the loader tries each subset of the CPU's features as a folder: thousands on Z. */
+	setenv("LD_HWCAP_MASK", "0", 1);
 
 	if (access("/lab/command", F_OK))
 		run_shell();

@@ -5,13 +5,13 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from . import cpio, extras, modules, programs, userland
+from . import cpio, extras, modules, own_kernel, programs, userland
 from .host import need, real_data, run
 from .options import Options
 
 # Each part asks for what it needs; this only gathers the requests into one, at the start.
 HOST_PACKAGES = ("make", "ccache", "binutils", "patchelf", "zstd", "libelf1", "kmod",
-                 "device-tree-compiler")
+                 "device-tree-compiler", "python3-libfdt")
 
 
 def _add_modules(image: cpio.Archive, release: str, files: list[Path]) -> None:
@@ -49,9 +49,12 @@ def assemble(options: Options, command: str | None) -> bytes:
     """Build what is out of date, and return the initramfs. No command means a shell."""
     cell = options.cell
     need(*HOST_PACKAGES, *cell.arch.compiler_packages)
+    if cell.tree:
+        own_kernel.check_bootable(cell.tree)
     image = cpio.Archive()
     _add_modules(image, modules.kernel(cell).release, modules.build(cell, options.module))
     files = programs.build(cell.arch)
+    files["/tests/lib/probes.h"] = modules.tree(cell) / ".probes/fwpmu_probes.h"
     if options.real_data:
         files.update(_real_catalogs())
     files.update({f"/data/{path.name}": path for path in options.copy})

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Building the modules for a cell, outside the checkout."""
 
+import os
 import re
 import shutil
 import sys
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from . import cache, debug_kernel, kernels
+from . import cache, debug_kernel, kernels, own_kernel
 from .cells import DEBUG, Cell
 from .host import CHECKOUT, CORES, LabError, attempt, need, say
 from .kernels import Kernel
@@ -22,22 +23,25 @@ _NO_BTF = ("CONFIG_DEBUG_INFO_BTF_MODULES=", "PAHOLE_VERSION=0", "CONFIG_PAHOLE_
 
 def kernel(cell: Cell) -> Kernel:
     """The cell's kernel, fetched or built on first use."""
+    if cell.tree:
+        return own_kernel.kernel(cell.tree)
     return debug_kernel.build() if cell.series == DEBUG else kernels.debian(cell)
 
 
-def sources(*names: str) -> list[Path]:
-    """The source files at or under these paths of the checkout."""
-    found = [path for name in names for path in (CHECKOUT / name, *(CHECKOUT / name).rglob("*"))]
+def sources(*names: str | Path) -> list[Path]:
+    """The source files at or under these paths, which are absolute or of the checkout."""
+    found = [path for name in names for path in (CHECKOUT / name, *(CHECKOUT / name).rglob("*"))
+             if ".git" not in path.relative_to(CHECKOUT / name).parts]
     return sorted(path for path in found if path.is_file() and not path.name.endswith(_PRODUCTS))
 
 
-def mirror(files: list[Path], tree: Path) -> None:
-    """Copy files of the checkout to a tree, touching only what differs.
+def mirror(files: list[Path], tree: Path, origin: Path = CHECKOUT) -> None:
+    """Copy files from under a directory to a tree, touching only what differs.
 
     Before Linux 6.13, kbuild can put objects nowhere but beside their sources.
     """
     manifest = tree / ".mirrored"
-    names = [str(file.relative_to(CHECKOUT)) for file in files]
+    names = [str(file.relative_to(origin)) for file in files]
     if manifest.exists():
         for name in set(manifest.read_text().splitlines()) - set(names):
             (tree / name).unlink(missing_ok=True)
@@ -70,11 +74,15 @@ def kbuild(cell: Cell, directory: Path, *arguments: str) -> str:
     need("make", "ccache", "libelf1", *cell.arch.compiler_packages)
     linux = kernel(cell)
     # Later kernels compile from the module's own directory, and would write through the links.
-    headers = linux.headers if cell.series == "7" else _private_headers(cell, linux.headers)
+    direct = cell.tree or cell.series == "7"
+    headers = linux.headers if direct else _private_headers(cell, linux.headers)
+    includes = f"-I{tree(cell)}/include -I{tree(cell)}/.probes" if directory != tree(cell) else ""
     status, output = attempt(
-        "make", "-s", "-k", f"-j{CORES}", "-C", headers, f"M={directory}", "W=1",
+        "make", "-s", "-k", f"-j{CORES}", "-C", headers, f"M={directory}",
         f"ARCH={cell.arch.kernel}", f"CROSS_COMPILE={linux.cross_compile}", f"CC=ccache {linux.cc}",
-        "KCFLAGS=-g0 -fmax-errors=5", *_NO_BTF, *arguments, "modules",
+        f"KCFLAGS=-g0 -fmax-errors=5 {includes} {os.environ.get('KCFLAGS', '')}", *_NO_BTF,
+        # The headers of some trees draw hundreds of W=1's warnings by themselves.
+        *([] if cell.tree else ["W=1"]), *arguments, "modules",
         env=cache.ccache_environment())
     # Name files as they are named in the checkout, and in the kernel.
     output = re.sub(rf"{re.escape(str(tree(cell)))}/|\.\./fwpmu/|\S*/linux-headers-[^/]*/", "",
@@ -91,13 +99,14 @@ def tree(cell: Cell) -> Path:
 
 def _built(directory: Path) -> list[Path]:
     order = (directory / "modules.order").read_text().split()
-    return [(directory / name).with_suffix(".ko") for name in order]
+    # Before 5.3, each line is where the module would be installed.
+    return [(directory / name.removeprefix("kernel/")).with_suffix(".ko") for name in order]
 
 
 def _make(cell: Cell, directory: Path, inputs: list[Path], *arguments: str) -> list[Path]:
     """Build, unless the inputs are those of the last build."""
     stamp, log = directory / ".built", directory / ".warnings"
-    state = cache.digest(inputs, Path(__file__))
+    state = cache.digest(inputs, Path(__file__), os.environ.get("KCFLAGS", ""))
     if not stamp.exists() or stamp.read_text() != state:
         say(f"building {directory.name} for {cell}")
         stamp.unlink(missing_ok=True)
@@ -116,7 +125,7 @@ def _forget_other_kernel(cell: Cell) -> None:
     """make cannot tell that headers were replaced by others with older dates."""
     directory = tree(cell).parent
     stamp = directory / ".kernel"
-    headers = str(kernel(cell).headers)
+    headers = str(kernel(cell).headers) + (own_kernel.state(cell.tree) if cell.tree else "")
     if not stamp.exists() or stamp.read_text() != headers:
         shutil.rmtree(directory, ignore_errors=True)
         directory.mkdir()
@@ -133,19 +142,46 @@ def warnings(cell: Cell) -> str:
     return (tree(cell) / ".warnings").read_text()
 
 
-def build(cell: Cell, test_modules: Sequence[str] = ()) -> list[Path]:
-    """Our modules, and the named ones of tests/modules."""
-    for name in test_modules:
-        if not (CHECKOUT / "tests/modules" / name / "Kbuild").exists():
-            raise LabError(f"there is no tests/modules/{name}/Kbuild")
+def _module_source(name: str) -> Path:
+    """The directory that --module means."""
+    ours = CHECKOUT / "tests/modules" / name
+    if "/" not in name and (ours / "Kbuild").exists():
+        return ours
+    if not Path(name).is_dir():
+        raise LabError(f"there is no directory {name}"
+                       + ("" if "/" in name else f", and no tests/modules/{name}"))
+    if not any(Path(name, file).exists() for file in ("Kbuild", "Makefile")):
+        raise LabError(f"{name} has neither a Kbuild nor a Makefile")
+    return Path(name).resolve()
+
+
+def _build_extra(cell: Cell, source: Path, shared: list[Path]) -> list[Path]:
+    """Build another directory of modules against ours, in a copy."""
+    top, files = tree(cell), sources(source)
+    arguments = [f"KBUILD_EXTRA_SYMBOLS={top}/Module.symvers", f"FWPMU={top}"]
+    if source.parent == CHECKOUT / "tests/modules":
+        copy = top / source.relative_to(CHECKOUT)
+    else:
+        copy = top.with_name("extra") / cache.digest(str(source)) / source.name
+        mirror(files, copy, source)
+    # The source takes a minute to unpack, and only the peers want it.
+    if any(b"LINUX_SOURCE" in file.read_bytes() for file in files):
+        arguments.append(f"LINUX_SOURCE={kernels.source()}")
+    built = _make(cell, copy, [*shared, *files], *arguments)
+    if not built:
+        raise LabError(f"{source} builds no module: it sets no obj-m")
+    return built
+
+
+def build(cell: Cell, extra: Sequence[str] = ()) -> list[Path]:
+    """Our modules, and those of the directories that --module names."""
+    directories = list(dict.fromkeys(map(_module_source, extra)))
     top = tree(cell)
     with locked(cell):
         _forget_other_kernel(cell)
         everything = sources(*_INPUTS, "tests/modules")
         mirror(everything, top)
         built = _make(cell, top, sources(*_INPUTS))
-        for name in test_modules:
-            built += _make(cell, top / "tests/modules" / name, everything,
-                           f"KBUILD_EXTRA_SYMBOLS={top}/Module.symvers",
-                           f"LINUX_SOURCE={kernels.source()}")
+        for directory in directories:
+            built += _build_extra(cell, directory, everything)
         return built

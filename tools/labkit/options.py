@@ -5,7 +5,8 @@ import argparse
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from .cells import ARCHES, DEBUG, SUITES, Cell
+from . import own_kernel
+from .cells import ARCHES, DEBUG, SUITES, X86_ONLY, Cell
 from .host import CHECKOUT, LabError
 
 
@@ -29,6 +30,7 @@ class Options:
     real_data: bool
     imc_dtb: Path | None
     built_in_imc: bool
+    icount: bool
 
     @property
     def cell(self) -> Cell:
@@ -55,10 +57,32 @@ def _saved(text: str) -> tuple[str, Path]:
     return guest, Path(host)
 
 
+def _kernel(text: str) -> str:
+    if text in (*SUITES, DEBUG):
+        return text
+    if not text or not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is neither a directory nor one of {', '.join(SUITES)}, {DEBUG}")
+    return str(Path(text).resolve())
+
+
+def cell_of(arch: str | None, kernel: str) -> Cell:
+    """The cell that --arch and --kernel name. A tree brings its own architecture."""
+    cell = Cell(ARCHES[arch or "x86_64"], kernel)
+    if cell.tree:
+        cell = Cell(own_kernel.arch(cell.tree), kernel)
+        if arch not in (None, cell.arch.name):
+            raise LabError(f"{kernel} was built for {cell.arch.name}, not for {arch}")
+    if kernel in X86_ONLY and cell.arch.name != "x86_64":
+        raise LabError(f"the lab has the {kernel} kernel for x86_64 only")
+    return cell
+
+
 def add_cell(parser: argparse.ArgumentParser) -> None:
     """Add the options that choose a cell."""
     parser.add_argument("--arch", choices=ARCHES, help="default: x86_64")
-    parser.add_argument("--kernel", choices=[*SUITES, DEBUG], help="default: 6.12")
+    parser.add_argument("--kernel", type=_kernel, metavar="|".join([*SUITES, DEBUG, "DIR"]),
+                        help="DIR is a kernel tree that you have built (default: 6.12)")
 
 
 def add_all(parser: argparse.ArgumentParser) -> None:
@@ -72,14 +96,15 @@ def add_all(parser: argparse.ArgumentParser) -> None:
     add("--smp", type=_positive, default=2, metavar="N", help="CPUs in all (default: 2)")
     add("--threads", type=_positive, default=1, metavar="N", help="threads of a core")
     add("--memory", type=_positive, default=1024, metavar="MIB", help="default: 1024")
+    add("--icount", action="store_true", help="a nanosecond for each instruction, as the clock")
     add("--append", action="append", default=[], metavar="ARGS", help="more kernel arguments")
     add("--timeout", type=_positive, default=300, metavar="SECONDS", help="default: 300")
     add("--copy", type=_existing, action="append", default=[], metavar="FILE",
         help="put a file or directory in /data")
     add("--save", type=_saved, action="append", default=[], metavar="GUESTPATH:HOSTPATH",
         help="take a file or directory out afterwards")
-    add("--module", action="append", default=[], metavar="NAME",
-        help="also build tests/modules/NAME")
+    add("--module", action="append", default=[], metavar="DIR|NAME",
+        help="also build the modules in a directory, or in tests/modules/NAME")
     add("--with", dest="packages", action="extend", type=lambda text: text.split(","), default=[],
         metavar="PACKAGE,...", help="add these Debian 12 packages, with their libraries")
     add("--real-data", action="store_true", help="put the real catalogs, if any, in /data")
@@ -88,8 +113,9 @@ def add_all(parser: argparse.ArgumentParser) -> None:
 def from_arguments(arguments: argparse.Namespace) -> Options:
     """Fill in the defaults that depend on other options, and refuse what cannot boot."""
     values = {field.name: getattr(arguments, field.name) for field in fields(Options)}
-    values["arch"] = arguments.arch or ("ppc64le" if arguments.machine else "x86_64")
-    values["kernel"] = arguments.kernel or "6.12"
+    cell = cell_of(arguments.arch or ("ppc64le" if arguments.machine else None),
+                   arguments.kernel or "6.12")
+    values.update(arch=cell.arch.name, kernel=cell.series)
     if arguments.machine and not arguments.imc_dtb:
         values["imc_dtb"] = next(CHECKOUT.glob("tests/**/imc-powernv.dts"), None)
     options = Options(**values)
@@ -101,8 +127,6 @@ def from_arguments(arguments: argparse.Namespace) -> Options:
         raise LabError("--imc-dtb needs --machine powernv")
     if options.built_in_imc and (not options.machine or options.cpu == "power10"):
         raise LabError("--built-in-imc needs --machine powernv with POWER9 chips")
-    if options.kernel == DEBUG and options.arch != "x86_64":
-        raise LabError("the debug kernel is built for x86_64 only")
     if options.smp % (options.threads * (2 if options.machine else 1)):
         raise LabError("--smp must be a whole number of cores on each chip")
     return options

@@ -57,9 +57,10 @@ def build(arch: Arch) -> dict[str, Path]:
     cc = f"CC=ccache {arch.cc}"
     files = {f"/tests/data/{name}": blob for name, blob in device_trees().items()}
 
-    devel = userland.sysroot(arch) / "devel"
+    devel = userland.devel(arch)
     files["/usr/bin/fwpmu"] = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}",
                                       f"LDFLAGS=-L{devel}")
+    files["/usr/share/fwpmu"] = CHECKOUT / "tools/fwpmu/data"
     _make(out / "programs", "-C", CHECKOUT, "-f", PACKAGE / "programs.mk", cc)
 
     for source, target in (("tests/guest", "/tests"), ("tools/bench", "/bench")):
@@ -67,6 +68,7 @@ def build(arch: Arch) -> dict[str, Path]:
             files[f"{target}/{file.stem}"] = out / "programs" / source / file.stem
     files["/tests/stress"] = out / "programs/stress"
     for pattern, target in (("tests/guest/*.sh", "/tests"), ("tests/guest/lib/*.sh", "/tests/lib"),
+                            ("tests/guest/long/*.sh", "/tests"),
                             ("tests/guest/data/*", "/tests/data"), ("tools/bench/*.sh", "/bench"),
                             ("tools/demo.sh", "/usr/bin")):
         files.update({f"{target}/{file.name}": file for file in CHECKOUT.glob(pattern)})

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """QEMU's command line for a guest."""
 
+import re
 from pathlib import Path
 
 from . import modules, trixie
@@ -8,19 +9,31 @@ from .options import Options
 
 # Emulated boots are paid for in host CPU time, so leave out what no test looks at.
 _KERNEL_ARGUMENTS = ("quiet panic=-1 oops=panic printk.devkmsg=on log_buf_len=1M mitigations=off "
-                     "nokaslr audit=0 init_on_alloc=0 cryptomgr.notests no_timer_check "
-                     "tsc=reliable lsm=capability ipv6.disable=1 rcupdate.rcu_expedited=1")
+                     "nokaslr norandmaps audit=0 init_on_alloc=0 cryptomgr.notests "
+                     "no_timer_check tsc=reliable lsm=capability ipv6.disable=1 "
+                     "rcupdate.rcu_expedited=1")
 _SKIPPED_INITCALLS = ("ftrace_check_for_weak_functions", "trace_eval_init", "jent_mod_init",
                       "crypto_kdf108_init", "crypto_algapi_init", "init_encrypted", "init_ima",
                       "load_system_certificate_list")
 _POWERNV_MIN_MEMORY = 2048
 
 
+def _clock_arguments(options: Options) -> list[str]:
+    """The guest's TSC is the host's. On a busy host, calibrating it can be 20 times out."""
+    if options.cell.arch.name != "x86_64" or options.icount:
+        return []
+    # Unlike "cpu MHz", this follows the TSC and not the processor's speed of the moment.
+    mips = re.search(r"^bogomips\s*: ([\d.]+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return [f"tsc_early_khz={float(mips[1]) * 500:.0f}"] if mips else []
+
+
 def _kernel_arguments(options: Options) -> str:
     arch = options.cell.arch
     wanted = ["opal_imc_driver_init"] if options.built_in_imc else []
-    skipped = ",".join(name for name in (*arch.in_tree, *_SKIPPED_INITCALLS) if name not in wanted)
-    return " ".join([f"console={arch.console}", _KERNEL_ARGUMENTS,
+    # Only Debian's kernels are known to do without them.
+    needless = () if options.cell.tree else _SKIPPED_INITCALLS
+    skipped = ",".join(name for name in (*arch.in_tree, *needless) if name not in wanted)
+    return " ".join([f"console={arch.console}", _KERNEL_ARGUMENTS, *_clock_arguments(options),
                      f"initcall_blacklist={skipped}", *options.append])
 
 
@@ -51,7 +64,7 @@ def command(options: Options, initramfs: Path) -> list[str]:
         f"{root}/usr/bin/qemu-system-{arch.qemu}", "-L", f"{root}/usr/share/qemu",
         "-L", f"{root}/usr/share/seabios", "-accel", "tcg", "-nodefaults", "-nic", "none",
         "-display", "none", "-no-reboot", "-chardev", "stdio,id=console,signal=off", *console,
-        *machine(options),
+        *machine(options), *(["-icount", "shift=0,sleep=off"] if options.icount else []),
         "-kernel", str(modules.kernel(options.cell).image), "-initrd", str(initramfs),
         "-append", _kernel_arguments(options),
     ]

@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """No more guests on a machine than it has cores, whoever starts them."""
 
-import ctypes
 import fcntl
 import os
-import struct
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,8 +12,6 @@ from .host import say
 
 # Not in the cache, nor under $TMPDIR: other users and other caches share the cores.
 _DIRECTORY = Path("/tmp")
-_SYS_SCHED_SETATTR = 314
-_SLICE_NS = 200_000
 
 
 def _open(stack: ExitStack, name: str) -> int:
@@ -34,17 +30,6 @@ def _take(descriptor: int) -> bool:
     return True
 
 
-def _take_short_turns() -> None:
-    """Ask for short time slices, for this thread and the guest that it starts.
-
-    A virtual CPU spins while it waits for another, which with more of them than
-    cores cannot run until the spinner's slice is over. Hosts before Linux 6.12
-    ignore the request, and a refusal only costs time.
-    """
-    attr = struct.pack("IIQiIQQQ", 48, os.SCHED_OTHER, 0, os.nice(0), 0, _SLICE_NS, 0, 0)
-    ctypes.CDLL(None).syscall(_SYS_SCHED_SETATTR, 0, attr, 0)
-
-
 @contextmanager
 def slot() -> Iterator[None]:
     """Wait for a free core, and keep it for the length of a block."""
@@ -58,5 +43,4 @@ def slot() -> Iterator[None]:
             while not any(map(_take, slots)):
                 time.sleep(0.1)
         fcntl.flock(queue, fcntl.LOCK_UN)
-        _take_short_turns()
         yield

@@ -11,6 +11,7 @@ from .apt import Archive
 from .cells import ARCHES, Arch
 from .host import CORES, PACKAGE, LabError, need, run, say
 
+COMMAND_LIBRARIES = ("libcsv-dev", "libfdt-dev", "libjansson-dev")
 # perf 6.1 cannot parse a PMU name with a dash; 6.12 works on all our kernels.
 _PERF = "linux-perf/bookworm-backports"
 # Tests link against the C library, and pthread_cancel() loads libgcc_s by name.
@@ -28,20 +29,28 @@ def unpack_with_libraries(arch: Arch, packages: list[str], root: Path) -> None:
 
 
 def sysroot(arch: Arch) -> Path:
-    """The unpacked packages. Its devel/ has what the fwpmu command is built against."""
+    """The unpacked packages."""
     def fill(root: Path) -> None:
         say(f"fetching perf, busybox and kmod for {arch.name}")
-        unpack_with_libraries(arch, ["busybox", "kmod", _PERF, "libjansson-dev", "libfdt-dev"],
-                              root)
+        unpack_with_libraries(arch, ["busybox", "kmod", _PERF], root)
         Archive("bookworm", arch.debian).unpack(["busybox-static"], root / "static")
-        # These alone, so that the compiler keeps to its own C library.
-        (root / "devel").mkdir()
-        for pattern in ("include/jansson*.h", "include/*fdt*.h", "lib/*/libjansson.a",
-                        "lib/*/libfdt.a"):
-            for file in (root / "usr").glob(pattern):
-                shutil.copy(file, root / "devel")
 
     return cache.once(f"userland/{arch.name}", fill)
+
+
+def devel(arch: Arch) -> Path:
+    """The headers and static libraries that the fwpmu command is built against."""
+    def fill(directory: Path) -> None:
+        root = directory / "packages"
+        archive = Archive("bookworm", arch.debian)
+        archive.unpack([name for name in archive.closure(*COMMAND_LIBRARIES)
+                        if name.partition("=")[0] in COMMAND_LIBRARIES], root)
+        for pattern in ("usr/include/*.h", "usr/lib/**/*.a"):
+            for file in root.glob(pattern):
+                shutil.copy(file, directory)
+        shutil.rmtree(root)
+
+    return cache.once(f"devel/{arch.name}-{cache.digest(repr(COMMAND_LIBRARIES))}", fill)
 
 
 def _s390_tools() -> Path:

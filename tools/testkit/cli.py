@@ -17,9 +17,8 @@ from . import catalog, in_guest, lint, on_host, tap
 from .catalog import Test
 
 _NAMES = """NAME is a test (kvm_hv, unit/counter, a path), a kind of test (unit, host, fuzz, guest,
-install, bench), a linter (lint/sparse), or one of lint, build and stress."""
-_CHECK = ["guest", "build", "lint", "host", "fuzz", "unit"]
-_CHECK_DEBUG = ["guest", "host/lab_debug"]
+long, install, bench), a linter (lint/sparse), or one of lint, build and stress."""
+_CHECK = ["build", "lint", "guest", "host", "fuzz", "unit"]
 _STRESS = Test("stress", CHECKOUT / "tests/stress")
 _STRESS_GUEST = ("--smp", "4", "--timeout", "3600")
 _STRESS_CELLS = [in_guest.DEBUG_CELL, Cell(ARCHES["ppc64le"], "6.12"),
@@ -59,13 +58,11 @@ class Planner:
         self._report = report
 
     def _narrowed(self, usual: list[Cell]) -> list[Cell]:
-        """The cells that --arch and --kernel leave: of the usual ones, or else of all."""
+        """The cells that --arch and --kernel leave of the usual ones, or else the one they name."""
         arch, series = self._arguments.arch, self._arguments.kernel
-        for cells in (usual, [*ALL_CELLS, in_guest.DEBUG_CELL]):
-            if left := [cell for cell in cells
-                        if arch in (None, cell.arch.name) and series in (None, cell.series)]:
-                return left
-        raise LabError("the debug kernel is built for x86_64 only")
+        return [cell for cell in usual if arch in (None, cell.arch.name)
+                and series in (None, cell.series)] or [
+            options.cell_of(arch, series or in_guest.DEFAULT_CELL.series)]
 
     def _cells(self, test: Test) -> list[Cell]:
         arguments = self._arguments
@@ -74,10 +71,9 @@ class Planner:
         if arguments.cells == "covering":
             return in_guest.covering(test)
         # The cheapest cell that the test and the options agree on.
-        cells = sorted(ALL_CELLS, key=lambda cell: cell.series != in_guest.DEFAULT_CELL.series)
-        cells = in_guest.allowed(test, [*cells, in_guest.DEBUG_CELL])
-        return [cell for cell in cells if arguments.arch in (None, cell.arch.name)
-                and arguments.kernel in (None, cell.series)][:1]
+        cells = sorted(self._narrowed([*ALL_CELLS, in_guest.DEBUG_CELL]),
+                       key=lambda cell: cell.series != in_guest.DEFAULT_CELL.series)
+        return in_guest.allowed(test, cells)[:1]
 
     def _guests(self, groups: Iterable[in_guest.Group]) -> list[Job]:
         preamble = "".join(f"\nexport {shlex.quote(setting)}" for setting in self._arguments.env)
@@ -92,7 +88,7 @@ class Planner:
                    functools.partial(on_host.unit if test.kind == "unit" else on_host.script, test))
 
     def jobs(self, names: list[str]) -> list[Job]:
-        """The jobs for these names. Guests take longest, so they start first."""
+        """The jobs for these names: builds and linters, guests, then the short ones."""
         jobs: list[Job] = []
         tests: list[Test] = []
         for name in names:
@@ -100,20 +96,23 @@ class Planner:
                            if name in ("lint", f"lint/{key}")]:
                 jobs += linters
             elif name == "build":
+                few = self._arguments.cells == "covering"
                 jobs += [Job(f"build/{cell}", functools.partial(_build, cell))
-                         for cell in self._narrowed(ALL_CELLS)]
+                         for cell in self._narrowed(in_guest.COVERING_CELLS if few else ALL_CELLS)]
             elif name == "stress":
                 jobs += self._guests(in_guest.Group(cell, _STRESS_GUEST, [_STRESS])
                                      for cell in self._narrowed(_STRESS_CELLS))
             else:
                 tests += catalog.named(name)
         tests = list(dict.fromkeys(tests))
-        booted = [test for test in tests if test.kind in ("guest", "bench")]
+        booted = [test for test in tests if test.kind in ("guest", "long", "bench")
+                  and test.header("arch") != ["host"]]
         groups = in_guest.groups((test, cell) for test in booted for cell in self._cells(test))
         # A script that starts the debug kernel says so, because that takes long to build.
         others = [test for test in tests if test not in booted
                   and (DEBUG not in test.header("kernel") or self._arguments.kernel == DEBUG)]
-        return [*self._guests(groups), *jobs, *map(self._on_host, others)]
+        # A guest that waits for another's build holds a core and does nothing with it.
+        return [*jobs, *self._guests(groups), *map(self._on_host, others)]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -121,8 +120,8 @@ def _parser() -> argparse.ArgumentParser:
     options.add_cell(parser)
     add = parser.add_argument
     add("--cells", choices=["one", "covering", "all"],
-        help="where a guest test runs: in one cell (the default with a NAME), in three that "
-             "cover each architecture and kernel, or in all nine")
+        help="where a guest test runs: in one cell (the default with a NAME), in four that "
+             "cover each architecture and kernel, or in all ten")
     add("--env", action="append", default=[], metavar="NAME=VALUE", help="set this in guests")
     add("--fuzz-seconds", type=int, metavar="N", help="instead of a short run from a fixed seed")
     add("--jobs", "-j", type=int, default=CORES, metavar="N", help="default: one for each core")
@@ -139,6 +138,14 @@ def _install_everything() -> None:
               *(name for arch in ARCHES.values() for name in arch.compiler_packages))
 
 
+def _usual_names(kernel: str | None) -> list[str]:
+    if kernel == DEBUG:
+        return ["guest", "host/lab_debug"]
+    if kernel and options.cell_of(None, kernel).tree:
+        return ["guest", "build"]
+    return _CHECK
+
+
 def main() -> int:
     """The tests/run command."""
     arguments = _parser().parse_intermixed_args()
@@ -149,7 +156,7 @@ def main() -> int:
     try:
         # A wrong FWPMU_DATA is one message now, not a failure of each test.
         host.real_data()
-        names = arguments.names or (_CHECK_DEBUG if arguments.kernel == DEBUG else _CHECK)
+        names = arguments.names or _usual_names(arguments.kernel)
         jobs = Planner(arguments, report).jobs(names)
         if not jobs:
             raise LabError("nothing to run: the tests' headers rule out that cell")

@@ -29,9 +29,11 @@ _LINES_OF_REPORT = 300
 
 DEBUG_CELL = Cell(ARCHES["x86_64"], DEBUG)
 DEFAULT_CELL = Cell(ARCHES["x86_64"], "6.12")
-# Each architecture and each kernel series once.
-COVERING_CELLS = [Cell(ARCHES["x86_64"], "7"), Cell(ARCHES["ppc64le"], "6.12"),
-                  Cell(ARCHES["s390x"], "6.1")]
+# Each architecture and each kernel series. Like RHEL's, ppc64le's 6.1 has 64 KiB pages.
+COVERING_CELLS = [Cell(ARCHES["x86_64"], "7"), Cell(ARCHES["ppc64le"], "6.1"),
+                  Cell(ARCHES["s390x"], "6.12"), Cell(ARCHES["x86_64"], "5.10")]
+# Emulating these is slow, and no such machine has the other's firmware.
+_OTHER_FIRMWARE = {"ppc64le": ("cpum_cf",), "s390x": ("hv_24x7", "imc", "kvm_hv")}
 
 
 def allowed(test: Test, cells: Iterable[Cell]) -> list[Cell]:
@@ -39,12 +41,14 @@ def allowed(test: Test, cells: Iterable[Cell]) -> list[Cell]:
     arches = ["ppc64le"] if "powernv" in test.header("lab") else test.header("arch")
     series = test.header("kernel")
     return [cell for cell in cells if (not arches or cell.arch.name in arches)
-            and (not series or cell.series in series)]
+            and (not series or ("DIR" if cell.tree else cell.series) in series)]
 
 
 def covering(test: Test) -> list[Cell]:
     """The cells of `make check`. A test that costs a boot of its own runs only once."""
-    cells = allowed(test, COVERING_CELLS) or allowed(test, ALL_CELLS)[:1]
+    usual = [cell for cell in COVERING_CELLS
+             if not test.path.name.startswith(_OTHER_FIRMWARE.get(cell.arch.name, ()))]
+    cells = allowed(test, usual) or allowed(test, ALL_CELLS)[:1]
     return cells[:1] if test.header("lab") else cells
 
 
@@ -174,7 +178,7 @@ def _boot(chosen: Options, tests: list[Test], preamble: str, report: tap.Report)
 
 def _resolve(word: str) -> str:
     """Paths in a header are relative to the checkout, or to the real data."""
-    if word.startswith(("tests/", "Documentation/")):
+    if word.startswith(("tests/", "samples/", "Documentation/")):
         return str(CHECKOUT / word)
     return word.replace(_DATA_VARIABLE, str(real_data()))
 

@@ -16,7 +16,7 @@ from .tap import Verdict, single
 _COCCINELLE = ("coccinelle", "ocaml", "ocaml-findlib", "libpython3.11")
 PACKAGES = (*_COCCINELLE, "perl", "shellcheck", "mypy")
 
-_TOP = ("include", "src", "scripts", "tools", "tests", "packaging", ".ci")
+_TOP = ("include", "src", "samples", "scripts", "tools", "tests", "packaging", ".ci")
 _PYTHON_SOURCE = ("tools/lab", "tools/labkit", "tools/testkit", "tests/run")
 
 

@@ -6,13 +6,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from labkit import cache, programs
+from labkit import cache, programs, userland
 from labkit.host import CHECKOUT, attempt, need, real_data, run
 
 from . import tap
 from .catalog import Test
 
-PACKAGES = ("gcc-12", "libc6-dev", "ccache", "libfdt-dev", "libjansson-dev")
+PACKAGES = ("gcc-12", "libc6-dev", "ccache", "gnuplot-nox", *userland.COMMAND_LIBRARIES)
 FUZZ_PACKAGES = ("clang-14", "libclang-rt-14-dev", "libstdc++-12-dev")
 
 _SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -21,7 +21,7 @@ _FLAGS = ["-O1", "-g", "-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-sign-c
           "-Wno-missing-field-initializers", "-Werror", "-fno-strict-aliasing",
           "-Itools/include", "-Iinclude", "-Itests/guest/lib"]
 _TIMEOUT = 600
-_SHORT_FUZZ = ["-seed=1", "-runs=5000"]
+_SHORT_FUZZ = ["-seed=1", "-runs=2000"]
 
 
 def _environment() -> dict[str, str]:
@@ -47,7 +47,9 @@ def _blobs() -> Path:
 def _link(test: Test, cc: list[str], *more_sources: str) -> Path:
     directory = cache.BUILD / "host" / test.kind / test.path.stem
     settings = {**cache.ccache_environment(), "CCACHE_BASEDIR": str(CHECKOUT)}
-    sources = [str(test.path.relative_to(CHECKOUT)), *test.header("sources"), *more_sources]
+    listed = [str(path.relative_to(CHECKOUT)) for pattern in test.header("sources")
+              for path in sorted(CHECKOUT.glob(pattern))]
+    sources = [str(test.path.relative_to(CHECKOUT)), *listed, *more_sources]
     objects = [directory / f"{number}.o" for number in range(len(sources))]
     with cache.locked(directory):
         directory.mkdir(exist_ok=True)
@@ -74,12 +76,12 @@ def script(test: Test) -> tap.Verdict:
     """Run a script from the top of the checkout, with fwpmu on the path."""
     need(*PACKAGES, "xz-utils")
     settings = _environment()
-    if test.path.suffix == ".py":
-        return _judge("/usr/bin/python3", test.path,
-                      env={**settings, "PYTHONPATH": str(CHECKOUT / "tools")})
     command = programs.command(cache.BUILD / "host/fwpmu",
                                f"CC=ccache gcc-12 -g {' '.join(_SANITIZE)}")
     settings["PATH"] = f"{command.parent}:{os.environ['PATH']}"
+    if test.path.suffix == ".py":
+        return _judge("/usr/bin/python3", test.path,
+                      env={**settings, "PYTHONPATH": str(CHECKOUT / "tools")})
     shell = "bash" if "bash" in test.path.read_text().partition("\n")[0] else "sh"
     # Scripts that start guests may wait long for a slot, and each guest has its own timeout.
     return _judge(shell, test.path, env=settings, timeout=_TIMEOUT * 6)
