@@ -15,7 +15,7 @@ sudo = $(if $(filter 0,$(shell id -u)),,sudo)
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: modules tools clean run check check-all check-debug check-install \
+.PHONY: modules tools clean report run check check-all check-debug check-long check-install \
 	stress fuzz bench lint help
 
 modules: ## the modules, for the running kernel or KDIR=, ARCH=, CROSS_COMPILE=
@@ -34,17 +34,27 @@ clean: ## remove what was built in this directory
 	find src \( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' \
 		-o -name '.*.cmd' -o -name '.*.d' -o -name modules.order \) -delete
 
+report: ## report on a made-up day of a z16, as text and as build/z16-day.html
+	@test ! -f /etc/debian_version || \
+		tools/lab need gcc libc6-dev libcsv-dev libfdt-dev libjansson-dev gnuplot-nox
+	@$(MAKE) -s tools
+	@mkdir -p build
+	$(O_TOOLS)/fwpmu report --machine z16 --html build/z16-day.html Documentation/examples/z16-day.csv
+
 run: ## boot a guest and show each PMU under perf; takes ARCH= and KERNEL=
 	@tools/lab run $(if $(ARCH),--arch $(ARCH)) $(if $(KERNEL),--kernel $(KERNEL)) -- 'sh /usr/bin/demo.sh'
 
-check: ## lint, test on the host, build all nine cells and test in three
+check: ## lint, test on the host, build and test in four cells
 	@tests/run
 
-check-all: ## the same, testing in all nine
+check-all: ## the same, in all ten
 	@tests/run --cells all
 
 check-debug: ## the guest tests under KASAN, UBSAN, lockdep and kmemleak
 	@tests/run --kernel debug
+
+check-long: ## the guest tests that take minutes: the largest machine, perf's metrics, Prometheus
+	@tests/run --jobs 1 --verbose long
 
 check-install: ## build the packages, install them through DKMS, try them in a guest
 	@tests/run install
@@ -64,7 +74,7 @@ lint: ## the linters alone
 # The copy that DKMS builds from has no packaging.
 -include packaging/install.mk
 
-run check check-all check-debug check-install stress fuzz bench lint: /usr/bin/python3
+run check check-all check-debug check-long check-install stress fuzz bench lint: /usr/bin/python3
 
 # The lab installs whatever else it needs.
 /usr/bin/python3:

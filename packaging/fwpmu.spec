@@ -11,7 +11,7 @@ Release:        1%{?dist}
 Summary:        perf drivers for IBM Power and Z firmware counters
 License:        GPL-2.0-only
 Source0:        fwpmu-%{version}.tar.gz
-BuildRequires:  gcc, make, libfdt-devel, pkgconfig(jansson)
+BuildRequires:  gcc, make, libcsv-devel, libfdt-devel, pkgconfig(jansson)
 
 %description
 perf drivers for IBM Power and Z firmware counters.
@@ -30,6 +30,7 @@ simulator of their firmware. DKMS builds them against the kernel's headers.
 %package tools
 Summary:        Command for IBM Power and Z firmware counters
 Requires:       kmod
+Recommends:     gnuplot
 
 %description tools
 The fwpmu command shows the state of the PMUs, decodes 24x7 catalogs, watches
@@ -61,5 +62,7 @@ dkms remove -m fwpmu -v %{version} --all --rpm_safe_upgrade || :
 %files tools
 %license LICENSE
 %{_bindir}/fwpmu
+%{_datadir}/fwpmu
 %{_mandir}/man1/fwpmu.1*
+%{_prefix}/lib/systemd/system/fwpmu-prometheus.service
 %doc %{_datadir}/doc/fwpmu
