@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/reader.c src/hv_24x7/trust.c
-// sources: src/sim/hv_24x7_data.c
+// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/planner.c
+// sources: src/hv_24x7/reader.c src/hv_24x7/check.c src/hv_24x7/probe.c
+// sources: src/sim/hv_24x7/data.c
 /*
  * The input chooses a machine and a set of counters, and then spoils each
  * reply of firmware in turn.  The reader has to stay within its buffers and
  * its bound on calls, settle every counter, and be right again afterwards.
  */
 #include "../hv_24x7/firmware.h"
-
-/* Two for each counter, and for each shape a check and a change of machine */
-#define MOST_CALLS(counters)	(2 * (counters) + 2 + 3 * (13 + 1))
 
 static const u8 *input;
 static size_t input_left;
@@ -23,25 +21,25 @@ static unsigned int take(void)
 }
 
 /* Zeroes are empty results, which lead up to the end of a well filled buffer. */
-static void stretch(u8 *result, bool with_element)
+static void stretch(struct hv24x7_channel *channel, bool with_element)
 {
-	u8 *last = result + HV24X7_PAGE_SIZE - HV24X7_RESULT_HEADER;
+	u8 *result = channel->wire.result, *last = result + HV24X7_PAGE_SIZE - HV24X7_RESULT_HEADER;
 
 	result[1] = U8_MAX;
 	if (with_element) {
 		put_unaligned_be16(1, last + 2);
-		put_unaligned_be16(bench.reader.call.rects[0].size, last + 4);
+		put_unaligned_be16(channel->call.rects[0]->size, last + 4);
 	}
 }
 
-static int spoil(int err)
+static int spoil(struct hv24x7_channel *channel, int err)
 {
 	static const int errors[] = { 0, -EBUSY, -EIO, -EINVAL, -EACCES };
 	unsigned int choice = take(), changes = choice % 16;
-	u8 *result = bench.reader.result;
+	u8 *result = channel->wire.result;
 
 	if (choice / 16 == 9 || choice / 16 == 10)
-		stretch(result, choice / 16 == 10);
+		stretch(channel, choice / 16 == 10);
 	while (changes--) {
 		unsigned int at = take();
 
@@ -55,7 +53,7 @@ static int spoil(int err)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	unsigned int machine, round, i;
+	unsigned int machine, healthy, round, i;
 
 	input = data;
 	input_left = size;
@@ -68,18 +66,27 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	if (!bench.count)
 		return 0;
 
+	/* Without rectangles, which a spoiled reply may call into question */
+	healthy = bench_read();
+	bench_settle();
+
 	bench.meddle = spoil;
 	for (round = 0; round < 3 && input_left; round++) {
-		hv24x7_read_ahead(&bench.reader, &bench.counters[take() % bench.count]);
-		assert(bench_read() <= MOST_CALLS(bench.count));
+		unsigned int calls = bench.calls, from = take() % bench.count;
+
+		bench_run(from, bench.count - from, take() % 2);
+		assert(bench.calls - calls <= 2 + HV24X7_SPARE_CALLS);
+		/* Made-up thread groups may take four times the room. */
+		assert((take() % 2 ? bench_read() : bench_stop()) <=
+		       2 * 4 * healthy + HV24X7_SPARE_CALLS);
 		for (i = 0; i < bench.count; i++)
-			assert(bench.counters[i].err != -EINPROGRESS);
+			assert(bench.counters[i].err != HV24X7_UNANSWERED);
+		bench_work();
 	}
 
 	bench.meddle = NULL;
-	bench_read();
-	for (i = 0; i < bench.count; i++)
-		assert(!bench.counters[i].err &&
-		       bench.counters[i].value == true_value(bench.counters[i].key));
+	bench_work();
+	bench_settle();
+	assert(right() == bench.count);
 	return 0;
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/imc/catalog.c src/sim/imc_tree.c src/sim/imc_boot.c src/sim/imc_default.c
+// sources: src/imc/catalog.c src/sim/imc/tree.c src/sim/imc/boot.c src/sim/imc/default_catalog.c
 // libs: -lfdt
 /* The flattened tree reader, the simulator's boot step and the IMC catalog parser. */
 #include <libfdt.h>
 
 #include "../../src/imc/catalog.h"
-#include "../../src/sim/imc_boot.h"
+#include "../../src/sim/imc/boot.h"
 #include "mutator.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);

@@ -16,19 +16,24 @@
 #define OPENS(change, result) do {						\
 	struct perf_event_attr attr = diag_attr();				\
 										\
-	attr.remove_on_exec = 1;						\
+	attr.remove_on_exec = sigtrap_known;					\
 	attr.change;								\
 	is(cf_refusal(attr, 0, -1), result, "an event with " #change);		\
 } while (0)
 
 static void test_attributes(void)
 {
+	bool sigtrap_known = kernel_has("ATTR_SIGTRAP");
+
 	is_str(file_text(PMU_DIR "/cpum_cf_diag/events/CF_DIAG"), "event=0xbc000", "the name");
 	OPENS(config = 0, ENOENT);
 	OPENS(exclude_kernel = 1, EOPNOTSUPP);
 	OPENS(exclude_user = 1, EOPNOTSUPP);
 	OPENS(exclude_hv = 1, EOPNOTSUPP);
-	OPENS(sigtrap = 1, EOPNOTSUPP);
+	if (sigtrap_known)
+		OPENS(sigtrap = 1, EOPNOTSUPP);
+	else
+		skip("this kernel has no sigtrap", "an event with sigtrap = 1");
 	OPENS(sample_type = PERF_SAMPLE_IP, EOPNOTSUPP);
 	OPENS(sample_type = PERF_SAMPLE_CPU, 0);
 	OPENS(exclude_guest = 1, 0);
@@ -194,10 +199,25 @@ static void test_rate_limit(void)
 	diag_close(&diag);
 }
 
+static void test_time_off(void)
+{
+	int holder = cf_start(0, -1, 1);
+	struct diag_event diag = diag_start(-1, 1);
+
+	event_ioctl(diag.fd, PERF_EVENT_IOC_DISABLE);
+	diag_next(&diag);
+	cf_add(1, 1, 1000);
+	event_ioctl(diag.fd, PERF_EVENT_IOC_ENABLE);
+	cf_add(1, 1, 5);
+	is(diag_finish(&diag)->sets.value[1], 5, "what a set counts while the event is off is left out");
+	close(holder);
+}
+
 int main(void)
 {
 	pin_to_cpu(0);
 	cf_load("");
+	test_time_off();
 	test_attributes();
 	test_sample();
 	test_two_events();

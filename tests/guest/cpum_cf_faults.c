@@ -103,8 +103,8 @@ static void test_unreadable_set(void)
 	const struct diag_sample *sample;
 
 	cf_add(64, 1, 4);
-	/* Four STCCTMs of the first set, with four QCTRIs between each two */
-	sim_fail(CF, 4 + 3 * 4, 0);
+	/* Four STCCTMs of the first set, with a QCTRI between each two */
+	sim_fail(CF, 4 + 3, 0);
 	sample = diag_finish(&diag);
 	ok(sample->sets.mask == (HWCTR_ALL & ~HWCTR_BASIC) && sample->sets.value[64] == 4,
 	   "a set that cannot be read at the stop leaves the others in the sample");
@@ -169,6 +169,37 @@ static void test_withdrawal(const char *how)
 	cf_close((int []){ session, other }, 2);
 }
 
+/* Unlike the others, this set runs on while it is not ours. */
+static void test_mt_withdrawal(void)
+{
+	int fd = cf_start(448, -1, 1);
+
+	cf_add(448, 1, 3);
+	event_read(fd);
+	cf_set("authorization", "0f");
+	event_read(fd);
+	cf_add(448, 1, 1000);
+	cf_set("authorization", "2f");
+	event_read(fd);
+	cf_add(448, 1, 4);
+	is(event_read(fd), 7, "the MT set comes back without what it counted meanwhile");
+	close(fd);
+}
+
+static void test_withdrawal_while_offline(void)
+{
+	int session = hwctr_start(2, HWCTR_BASIC | HWCTR_CRYPTO);
+	uint64_t failures = pmu_stat(CF, "failures");
+
+	cpu_set_online(1, false);
+	cf_set("authorization", "27");
+	cpu_set_online(1, true);
+	ok(cf_cpu(1).active == HWCTR_BASIC && pmu_stat(CF, "failures") == failures,
+	   "a CPU that has missed an alert asks before it loads its control word");
+	close(session);
+	cf_set("authorization", "2f");
+}
+
 /* The alert has not arrived, so the next LCCTL names the withdrawn set. */
 static void test_stale_control_word(const char *traps)
 {
@@ -221,9 +252,20 @@ static void test_unauthorized(void)
 	cf_close((int []){ fds[0], session }, 2);
 }
 
+static void test_unload(void)
+{
+	int fd = cf_start(0, -1, 1);
+
+	sim_fail(CF, 1000, 0);
+	close(fd);
+	sim_fail(CF, 0, 0);
+	is(cf_cpu(1).active, HWCTR_BASIC, "a set runs on after a stop that failed");
+	must("rmmod fwpmu_cpum_cf");
+	is(cf_cpu(1).active, 0, "... until the driver unloads");
+}
+
 static void test_failed_load(void)
 {
-	must("rmmod fwpmu_cpum_cf");
 	sim_fail(CF, 1000, 0);
 	log_mark();
 	ok(sh("insmod /modules/fwpmu_cpum_cf.ko 2>/dev/null") && access(PMU_DIR "/" CF, F_OK) &&
@@ -236,6 +278,7 @@ int main(void)
 {
 	pin_to_cpu(0);
 	cf_load("");
+	set_checkpoint_ms(0);
 	test_failed_instructions();
 	test_failed_start();
 	test_random_failures();
@@ -243,12 +286,15 @@ int main(void)
 	test_loss("lose_data", 1, 448, DATA_LOST);
 	test_loss("lose_mt_data", 449, 1, MT_DATA_LOST);
 	test_withdrawal("withdrawn");
+	test_mt_withdrawal();
+	test_withdrawal_while_offline();
 
 	cf_set("alerts", "0");
 	test_withdrawal("withdrawn silently");
 	test_stale_control_word("0");
 	test_stale_control_word("1");
 	test_unauthorized();
+	test_unload();
 	test_failed_load();
 	return done_testing();
 }

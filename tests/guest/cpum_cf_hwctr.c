@@ -212,10 +212,22 @@ static void test_hotplug(void)
 	is(cf_cpu(-1).enabled, 0, "and none is left over");
 }
 
+static void test_stale_reply(void)
+{
+	int fd = hwctr_start(3, HWCTR_BASIC);
+
+	hwctr_read(fd);
+	cpu_set_online(1, false);
+	is(hwctr_read(fd)->cpus, 1, "a CPU that has gone offline does not repeat its last reply");
+	cpu_set_online(1, true);
+	close(fd);
+}
+
 int main(void)
 {
 	pin_to_cpu(0);
 	cf_load("");
+	test_stale_reply();
 	test_reply();
 	test_bad_start();
 	test_bad_use();

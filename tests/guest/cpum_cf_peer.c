@@ -13,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "cf.h"
@@ -283,7 +282,6 @@ static void test_name_taken(void)
 int main(void)
 {
 	double scheduling, reading;
-	struct utsname system;
 
 	pin_to_cpu(0);
 	must("modprobe fwpmu_sim frozen=1 && modprobe cpum_cf_native && modprobe fwpmu_cpum_cf");
@@ -299,10 +297,7 @@ int main(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(questions); i++)
 		compare(&questions[i]);
-	/* The core of 6.1 brackets each event of a software context by itself. */
-	uname(&system);
-	ok(scheduling >= (strncmp(system.release, "6.1.", 4) ? 8 : 2),
-	   "scheduling a group of 32 takes %.1f times fewer instructions", scheduling);
+	ok(scheduling >= 8, "scheduling a group of 32 takes %.1f times fewer instructions", scheduling);
 	ok(reading >= 8, "reading it takes %.1f times fewer", reading);
 	test_name_taken();
 	return done_testing();

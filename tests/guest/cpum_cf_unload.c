@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-// kernel: 6.1
+// kernel: 5.10 6.1 DIR
 // lab: --append init_on_free=1
 /*
- * On Linux 6.1 a task's context can keep pointing at the PMU of a closed event.
+ * Up to Linux 6.1 a task's context can keep pointing at the PMU of a closed event.
  * Freed memory has to be wiped, or using that pointer would go unnoticed.
  */
 #include <signal.h>

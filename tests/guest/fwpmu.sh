@@ -2,35 +2,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # The fwpmu command on the real modules.  Its host tests have the rest.
 
-# shellcheck source=tests/guest/lib/guest.sh
-. /tests/lib/guest.sh
+# shellcheck source=tests/guest/lib/watch.sh
+. /tests/lib/watch.sh
 
 profile=/tests/data/profile-v1
-log=/tmp/watch.csv
 reads=PM_MCS_128B_RD_DATA_BLOCKS_MC0_CHAN01
 
 flat() {
 	fwpmu "$@" 2>&1 | tr -s ' \n' ' '
-}
-
-# await PATTERN: until watch prints two more such rows
-await() {
-	await_from=$(($(wc -l <$log) + 1))
-	until [ "$(tail -n +$await_from $log | grep -c "$1")" -ge 2 ]; do
-		must kill -0 "$watcher"
-		sleep 0.1
-	done
-}
-
-start_watch() {
-	: >$log
-	fwpmu watch -i 0.2 --csv "$@" >>$log &
-	watcher=$!
-}
-
-stop_watch() {
-	kill "$watcher"
-	wait "$watcher" 2>/dev/null
 }
 
 # amount ROW: its rates times their intervals
@@ -54,7 +33,7 @@ fails "a counter that the machine lacks" "no such counter" fwpmu sim add cpum_cf
 fails "a CPU that it lacks" "no CPU 99" fwpmu sim add --cpu 99 cpum_cf/CPU_CYCLES/ 1
 
 must fwpmu capture /tmp/captured >/dev/null
-is "$(diff -r $profile /tmp/captured)" "" "capture gives back the profile that is played"
+ok "capture gives back the profile that is played" diff -r $profile /tmp/captured
 rm -r /tmp/captured
 
 events=$(fwpmu catalog -v | sed -n "s/^  perf stat -a -e '*\([^']*\)'* sleep 1$/-e \1/p")
@@ -104,7 +83,7 @@ is "$(grep -c 'core,3,cycles,,.*reset' $log)" 1 "a migration is one gap"
 is "$(grep -c 'hv_24x7,.*,0,[^,]*/[^,]*,' $log)" 0 "neither that nor an outage shows as zero"
 is "$(grep -c 'imc,chip,2,.*outage' $log)" 0 "and the other chip goes on"
 
-has "$(flat selftest -i 0.01)" "4 passed, 0 failed, 1 skipped" "selftest passes on moving counters"
+has "$(flat selftest -i 0.01)" "6 passed, 0 failed, 0 skipped" "selftest passes on moving counters"
 echo 50 >$SIM_DIR/kvm-hv/fail_rate
 fails "and fails on failing firmware" "last error: H_GUEST_GET_STATE" fwpmu selftest -i 0.01
 must fwpmu sim stop

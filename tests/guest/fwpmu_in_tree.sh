@@ -27,9 +27,10 @@ has "$(flat status)" "hv_24x7 in-tree hardware 13" "status shows the in-tree dri
 modprobe fwpmu_hv_24x7 2>/dev/null
 has "$(flat status)" "hv_24x7 is taken Next: boot with initcall_blacklist=hv_24x7_init" \
 	"and how to take over from it"
+is "$(cat /sys/kernel/fwpmu/fwpmu_hv_24x7.errno)" 16 "which it knows from the errno"
 
 must fwpmu capture /tmp/captured >/dev/null
-is "$(diff -r $profile/hv_24x7 /tmp/captured/hv_24x7)" "" "capture works with it"
+ok "capture works with it" diff -r $profile/hv_24x7 /tmp/captured/hv_24x7
 
 is "$(fwpmu watch -i 0.1 -n 1 --csv | grep -c '[a-z],[0-9][^,]*,[^,]*,[0-9.]*,$')" 16 \
 	"watch reads two chips and four cores"

@@ -34,7 +34,7 @@ static void test_files(void)
 {
 	file_is("format/domain", "config:0-3");
 	file_is("format/offset", "config:32-63");
-	file_is("format/lpar", "config1:0-15");
+	file_is("format/lpar", "config1:0-31");
 	file_is("format/chip", "config:16-31");
 	file_is("format/core", "config:16-31");
 	file_is("format/vcpu", "config:16-31");
@@ -82,7 +82,9 @@ static void test_errnos(void)
 	uint64_t calls = sim_calls(MODEL);
 
 	is(try_open(good.config | 0x10, 0), -EINVAL, "a reserved bit of config");
-	is(try_open(good.config, 0x10000), -EINVAL, "a reserved bit of config1");
+	is(try_open(good.config, 1ULL << 32), -EINVAL, "a reserved bit of config1");
+	is(try_open(good.config, 0x10000), -EINVAL, "the first lpar that there cannot be");
+	is(try_open(good.config, 0xfffffffe), -EINVAL, "and the last");
 	attr = good;
 	attr.config2 = 1;
 	is(try_attr(attr, -1), -EINVAL, "config2");
@@ -96,19 +98,22 @@ static void test_errnos(void)
 	attr = good;
 	attr.sample_period = 1000;
 	is(try_attr(attr, -1), -EOPNOTSUPP, "sampling");
+	is(try_attr(good, 0), -EINVAL, "a per-task event");
+	is(sim_calls(MODEL) - calls, 0, "none of which made a hypercall");
 	attr = good;
 	attr.exclude_user = 1;
 	is(try_attr(attr, -1), -EINVAL, "an exclude bit");
-	is(try_attr(good, 0), -EINVAL, "a per-task event");
-	is(sim_calls(MODEL) - calls, 0, "none of which made a hypercall");
 
+	log_mark();
 	is(try_open(config_of(2, 8, 0x18), 0), -EIO, "a core that does not exist");
 	is(try_open(config_of(3, 0, 0x18), 4), -EIO, "a partition that does not exist");
+	at_most(log_count("cannot read domain"), 1, "a search for places does not fill the log");
+	load_driver(NULL, "");
 	sim_fail(MODEL, 1, 0);
 	is(try_attr(good, -1), -EIO, "a failed capability call");
 	set_file(KNOB("fail"), "1 0 1");
 	is(try_attr(good, -1), -EIO, "a failed trial read");
-	set_file(KNOB("fail"), "3 %d 1", H_BUSY);
+	sim_fail(MODEL, 3, H_BUSY);
 	is(try_attr(good, -1), 0, "a busy trial read is repeated");
 }
 
@@ -128,6 +133,7 @@ static void test_quirky_opens(void)
 
 static void test_privilege(void)
 {
+	struct perf_event_attr attr = event_attr(PMU, config_of(2, 0, 8), 0);
 	int fd = event_start(PMU, config_of(2, 0, 0x18), 0, 0);
 
 	file_is("firmware/collect_privileged", "1");
@@ -140,6 +146,11 @@ static void test_privilege(void)
 	is(try_open(config_of(2, 0, 8), OWN_LPAR), -EACCES, "no core");
 	is(try_open(config_of(3, 0, 8), 1), -EACCES, "no partition by number");
 	is(try_open(config_of(6, 0, 8), OWN_LPAR), 0, "but one's own virtual CPUs");
+	is(try_open(config_of(6, 0, 8), 0xffffffff), 0, "also as they were named in 2014");
+
+	attr.exclude_kernel = 1;
+	attr.exclude_hv = 1;
+	is(try_attr(attr, -1), -EACCES, "exclude bits do not hide the lack of privilege");
 	set_file(KNOB("privileged"), "1");
 }
 
@@ -213,6 +224,18 @@ static void test_catalog_file(void)
 	close(fd);
 }
 
+static void test_odd_entry(void)
+{
+	int events;
+
+	load_driver(NULL, "");
+	events = files_in(DIR "/events");
+	must("rmmod " DRIVER);
+	set_file(KNOB("quirks"), "odd-catalog-entry");
+	load_driver(NULL, "");
+	is(files_in(DIR "/events"), events, "an entry of odd length costs no event");
+}
+
 int main(void)
 {
 	must("modprobe fwpmu_core");
@@ -238,5 +261,6 @@ int main(void)
 	else
 		test_empty_catalog("/data/empty.catalog", "a real one");
 	test_catalog_file();
+	test_odd_entry();
 	return done_testing();
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How many hypercalls hv_24x7 makes, as the simulator counts them. */
+#include <signal.h>
+#include <sys/wait.h>
+
 #include "../hv_24x7/machine.h"
 
 #define PMU		"hv_24x7"
@@ -25,18 +28,20 @@ static void set_machine(unsigned int version, unsigned int threads, const char *
 	load_driver(catalog_of_253(), "read_ahead_ms=" FOR_EVER_MS);
 }
 
-static void start_group(int names, int cores)
+static void start_group(int names, int cores, const char *rectangles)
 {
 	choose_named(&events, PMU, names, cores);
 	open_events(&events, true);
 	event_ioctl(events.fd[0], PERF_EVENT_IOC_ENABLE);
+	await_rectangles(&events, true, rectangles);
 	add_amounts(&events);
 	calls();
 }
 
-static void test_group(int names, int cores, unsigned int want, const char *machine)
+static void test_group(int names, int cores, unsigned int want, const char *machine,
+		       const char *rectangles)
 {
-	start_group(names, cores);
+	start_group(names, cores, rectangles);
 	is(count_right(&events, true, 1), events.count, "%s: a group of %u is read", machine,
 	   events.count);
 	is(calls(), want, "in %u calls", want);
@@ -47,8 +52,8 @@ static void test_fallback(unsigned int version, unsigned int threads, const char
 {
 	log_mark();
 	set_machine(version, threads, quirk);
-	test_group(full, 2, 2, quirk);
-	test_group(full + 1, 1, 2, quirk);
+	test_group(full, 2, 2, quirk, "off");
+	test_group(full + 1, 1, 2, quirk, "off");
 	is(EVENTUALLY(log_count("singly from now on")), 1, "with one line in the log");
 }
 
@@ -62,15 +67,17 @@ static void test_opens(void)
 {
 	int fd;
 
+	set_machine(2, 4, "none");
 	is(try_open(0, 0x18), 2, "a first open asks for privilege and makes a trial");
+	is(try_open(0, 0x18), 1, "the privilege is remembered");
 	fd = event_start(PMU, config_of(2, 0, 0x18), 0, 0);
 	is(try_open(0, 0x20), 0, "beside it, a named event of that core is free");
 	is(try_open(0, 8), 1, "an offset outside the catalog gets its trial");
 	is(try_open(1, 0x20), 1, "and so does another core");
 
-	sim_fail(MODEL, 1, H_PARAMETER);
+	sim_fail(MODEL, 1, H_HARDWARE);
 	event_read(fd);
-	is(try_open(0, 0x20), 2, "a refusal makes opens forget");
+	is(try_open(0, 0x20), 2, "a failure makes opens forget");
 	set_file(KNOB("migrate"), "lower tree");
 	is(try_open(0, 0x20), 2, "so does a move that the device tree shows");
 	event_read(fd);
@@ -80,6 +87,7 @@ static void test_opens(void)
 	is(try_open(0, 0x20), 2, "and one that a result shows");
 	set_file(KNOB("migrate"), "lower tree catalog");
 	event_read(fd);
+	try_open(0, 0x20);
 	try_open(0, 0x20);
 	is(try_open(0, 0x20), 1, "under another catalog every open gets a trial");
 	close(fd);
@@ -93,13 +101,13 @@ static uint64_t test_ungrouped(int cores)
 	choose_named(&events, PMU, 100, cores);
 	calls();
 	open_events(&events, false);
-	is(calls(), 1 + cores, "%u events: opening takes a call for each core", events.count);
+	is(calls(), cores, "%u events: opening takes a call for each core", events.count);
 	ioctl_events(&events, PERF_EVENT_IOC_ENABLE);
 	is(calls(), events.count, "starting takes one for each event");
 
 	add_amounts(&events);
 	is(count_right(&events, false, 1), events.count, "a read of each is right");
-	at_most(calls(), 3 + events.count / 127 + 1, "and takes full calls, and one check");
+	at_most(calls(), events.count / 127 + 1, "and takes full calls");
 
 	add_amounts(&events);
 	ioctl_events(&events, PERF_EVENT_IOC_DISABLE);
@@ -119,13 +127,60 @@ static void test_ticks(void)
 	add_amounts(&events);
 	calls();
 	is(count_right(&events, false, 1), 2024, "a tick of 253 events on 8 cores is right");
-	at_most(calls(), 16, "and takes over 125 times fewer calls than one for each");
+	at_most(calls(), full_calls(&events), "and fills every call but the last");
 
 	sim_add(MODEL, events.config[500], 0, 0, 1);
 	is(event_read(events.fd[500]), amount(500) + 1, "polling one of them is right");
-	is(calls(), 1, "and takes one call");
 	sim_add(MODEL, events.config[500], 0, 0, 1);
+	calls();
 	is(event_read(events.fd[500]), amount(500) + 2, "every time");
+	is(calls(), 1, "and takes one call");
+	close_events(&events);
+}
+
+enum order { POLLING, BACKWARDS, FIRST_TWO, EVERY_THIRD, AT_RANDOM };
+
+/* Bytes for the last of three rounds of 1000 reads, between which all values expire */
+static uint64_t settled_bytes(enum order order, const char *limit_ms)
+{
+	unsigned int round, n;
+	uint64_t bytes = 0;
+
+	set_file(READ_AHEAD_MS, "%s", limit_ms);
+	count_right(&events, false, 0);
+	for (round = 0; round < 3; round++) {
+		usleep(20000);
+		bytes = file_number(KNOB("bytes"));
+		for (n = 0; n < 1000; n++) {
+			unsigned int next[] = { 500, 999 - n, n % 2, 3 * n % 999, random() % 1000 };
+
+			event_read(events.fd[next[order]]);
+		}
+	}
+	return file_number(KNOB("bytes")) - bytes;
+}
+
+static void test_backing_off(void)
+{
+	uint64_t without;
+
+	choose_named(&events, PMU, 250, 4);
+	open_events(&events, false);
+	ioctl_events(&events, PERF_EVENT_IOC_ENABLE);
+
+	without = settled_bytes(POLLING, "0");
+	at_most(settled_bytes(POLLING, "10"), without, "polling one event reads nothing ahead");
+	at_most(settled_bytes(BACKWARDS, "10"), without, "nor does reading backwards");
+	at_most(settled_bytes(FIRST_TWO, "10"), 2 * without, "two events bring no others");
+	at_most(settled_bytes(EVERY_THIRD, "10"), 2 * without, "skipping events wastes little");
+	at_most(settled_bytes(AT_RANDOM, "10"), 2 * without, "and so does a random order");
+
+	set_file(READ_AHEAD_MS, FOR_EVER_MS);
+	count_right(&events, false, 0);
+	count_right(&events, false, 0);
+	calls();
+	count_right(&events, false, 0);
+	at_most(calls(), full_calls(&events), "reading in order brings read-ahead back");
 	close_events(&events);
 }
 
@@ -186,6 +241,32 @@ static void test_huge_batch(void)
 	close_events(&events);
 }
 
+static void test_closing(void)
+{
+	unsigned int i;
+	int status;
+
+	start_group(250, 4, "offsets");
+	close_events(&events);
+	is(calls(), 0, "closing a running group of 1000 takes no call");
+
+	start_group(250, 4, "offsets");
+	for (i = 0; i < events.count; i++)
+		close(events.fd[i]);
+	is(calls(), 0, "nor with its leader first");
+
+	fflush(stdout);
+	if (!fork()) {
+		start_group(250, 4, "offsets");
+		raise(SIGSTOP);
+	}
+	i = waitpid(-1, &status, WUNTRACED);
+	calls();
+	kill(i, SIGKILL);
+	waitpid(i, &status, 0);
+	is(calls(), 0, "nor does killing its owner");
+}
+
 int main(void)
 {
 	uint64_t few;
@@ -196,17 +277,19 @@ int main(void)
 	diag("catalog: %s", catalog_of_253());
 
 	set_machine(1, 8, "none");
-	test_group(250, 4, 4, "version 1");
+	test_group(250, 4, 4, "version 1", "offsets indexes");
 	set_machine(2, 8, "none");
-	test_group(250, 1, 3, "SMT8");
+	test_group(250, 1, 3, "SMT8", "offsets");
 	set_machine(2, 4, "none");
-	test_group(250, 4, 5, "version 2");
-	test_group(100, 1, 1, "version 2");
+	test_group(250, 4, 5, "version 2", "offsets");
+	test_group(100, 1, 1, "version 2", "offsets");
 
 	few = test_ungrouped(1);
 	at_most(test_ungrouped(10), 12 * few, "ten times the events, twelve times the calls at most");
 	test_ticks();
+	test_backing_off();
 	test_huge_batch();
+	test_closing();
 	test_ahead_rules();
 	test_opens();
 

@@ -22,7 +22,10 @@ static void start_block(unsigned int domain, uint64_t lpar, unsigned int count, 
 		events.config[events.count] = config_of(domain, events.count % 2,
 							paired_offset(events.count / 2));
 	open_events(&events, grouped);
-	ioctl_events(&events, PERF_EVENT_IOC_ENABLE);
+	if (grouped)
+		event_ioctl(events.fd[0], PERF_EVENT_IOC_ENABLE);
+	else
+		ioctl_events(&events, PERF_EVENT_IOC_ENABLE);
 }
 
 static void test_domains(unsigned int version, unsigned int threads)
@@ -54,6 +57,9 @@ static void test_partitions(void)
 		fds[i] = event_open(&attr, -1, 0, i ? fds[0] : -1);
 	}
 	event_ioctl(fds[0], PERF_EVENT_IOC_ENABLE);
+	ok(EVENTUALLY(!group_read(fds[0], values, 3) &&
+		      strstr(file_text(PMU_DIR "/" PMU "/firmware/rectangles"), "partitions")),
+	   "rectangles are checked in each direction that is wanted");
 	for (i = 0; i < 3; i++)
 		sim_add(MODEL, attr.config, 1 + i, 0, 10 + i);
 
@@ -112,13 +118,14 @@ static void test_endless_busy(void)
 	uint64_t waited, calls, values[300];
 
 	start_block(2, 0, 300, true);
+	await_rectangles(&events, true, "offsets");
 	waited = pmu_stat(PMU, "busy_wait_us");
-	calls = sim_calls(MODEL);
+	calls = file_number(KNOB("calls_irqs_off"));
 	sim_fail(MODEL, 1000000, H_BUSY_100_SEC);
 	group_read(events.fd[0], values, 300);
 	waited = pmu_stat(PMU, "busy_wait_us") - waited;
 	ok(waited && waited <= 1000, "busy for ever: a read waits, for 1 ms at most");
-	at_most(sim_calls(MODEL) - calls, 5, "and makes one call an attempt");
+	at_most(file_number(KNOB("calls_irqs_off")) - calls, 5, "and makes one call an attempt");
 	is(try_attr(event_attr(PMU, config_of(2, 7, 8), 0), -1), -EIO, "an open gives up too");
 	sim_fail(MODEL, 0, 0);
 	close_events(&events);
@@ -139,20 +146,22 @@ static void test_migration(const char *how)
 	close(fd);
 }
 
-static void test_hotplug(void)
+static void test_hotplug(unsigned int count, bool grouped)
 {
-	uint64_t owner = file_number(PMU_DIR "/" PMU "/cpumask");
+	uint64_t owner = file_number(PMU_DIR "/" PMU "/cpumask"), calls;
 	char online[64];
 
 	snprintf(online, sizeof(online), "/sys/devices/system/cpu/cpu%d/online", (int)owner);
-	start_block(2, 0, 200, false);
+	start_block(2, 0, count, grouped);
 	add_amounts(&events);
+	calls = file_number(KNOB("calls_irqs_off"));
 	if (file_write(online, "0")) {
 		skip("it cannot go offline here", "events follow the cpumask CPU");
 	} else {
+		is(file_number(KNOB("calls_irqs_off")), calls, "%u events move without a call", count);
 		add_amounts(&events);
 		ok(file_number(PMU_DIR "/" PMU "/cpumask") != owner &&
-		   count_right(&events, false, 2) == 200, "events follow the cpumask CPU");
+		   count_right(&events, grouped, 2) == count, "events follow the cpumask CPU");
 		cpu_set_online(owner, true);
 	}
 	close_events(&events);
@@ -179,6 +188,19 @@ static void test_quirk(const char *quirk, bool readable)
 	}
 	set_file(KNOB("quirks"), "none");
 	close_events(&events);
+}
+
+static void test_odd_field(const char *quirk, const char *field)
+{
+	set_file(KNOB("quirks"), "%s", quirk);
+	load_driver(NULL, "");
+	start_block(3, 2, 100, true);
+	await_rectangles(&events, true, "offsets");
+	add_amounts(&events);
+	is(count_right(&events, true, 1), 100, "%s: all counts are right", quirk);
+	is_str(file_text(PMU_DIR "/" PMU "/firmware/odd_fields"), field, "and sysfs tells");
+	close_events(&events);
+	set_file(KNOB("quirks"), "none");
 }
 
 static void test_refused_request(void)
@@ -214,7 +236,8 @@ static void test_random_failures(long status)
 			for (i = 0; i < 300; i++)
 				wrong += values[i] && values[i] != amount(i);
 	set_file(KNOB("fail_rate"), "0");
-	ok(!wrong && count_right(&events, true, 1) == 300 && pmu_stat(PMU, "failures") > failures,
+	ok(!wrong && EVENTUALLY(count_right(&events, true, 1) == 300) &&
+	   pmu_stat(PMU, "failures") > failures,
 	   "5%% of calls fail with status %ld: no count is lost or invented", status);
 	close_events(&events);
 }
@@ -301,6 +324,11 @@ int main(void)
 	test_quirk("results-split results-reversed elements-reversed", true);
 	test_quirk("results-split full-omits", true);
 	test_quirk("results-split full-fails failure-keeps-results", true);
+	test_odd_field("garbage-thread-group", "thread_group");
+	test_odd_field("never-complete", "complete");
+	test_odd_field("reply-v1", "version");
+	test_odd_field("garbage-index", "index");
+	test_odd_field("garbage-partition", "partition");
 
 	load_driver(NULL, "");
 	test_domains(2, 4);
@@ -316,12 +344,12 @@ int main(void)
 	test_migration("higher config");
 	test_migration("higher catalog");
 	test_quirk("bad-result-index", false);
-	test_quirk("bad-result-count", false);
 	test_quirk("bad-element-count", false);
 	test_quirk("bad-element-size", false);
 	is_str(file_text(RECTANGLES), "Y", "none of this has switched rectangles off");
 
-	test_hotplug();
+	test_hotplug(50, false);
+	test_hotplug(1000, true);
 	test_refused_request();
 	test_live("no-snapshot", 0);
 	test_live("none", 10000);

@@ -29,7 +29,7 @@ static void describe(const char *pmu)
 	if (chdir(PMU_DIR) || chdir(pmu))
 		bail("there is no PMU %s", pmu);
 	must("find . -type f | grep -Ev '^./(%s)' | sort >/tmp/files",
-	     "power/|type$|fwpmu/|firmware/|format/starting_index$");
+	     "power/|type$|fwpmu/|firmware/|format/(starting_index|lpar)$");
 	must("{ xargs stat -c '%%a %%n' </tmp/files; xargs md5sum </tmp/files; } >/tmp/%s", pmu);
 }
 

@@ -251,6 +251,25 @@ static void test_error_states(void)
 	close(fd);
 }
 
+static void test_restart_in_outage(void)
+{
+	uint64_t failures = pmu_stat(PMU, "failures");
+	int fd = event_start(PMU, CODE, 0, 0);
+
+	control("0 status 4");
+	if (!EVENTUALLY(pmu_stat(PMU, "failures") > failures))
+		diag("nobody noticed the status");
+	usleep(500000);
+	is(pmu_stat(PMU, "failures") - failures, 1, "an outage that nobody reads is reported once");
+
+	event_ioctl(fd, PERF_EVENT_IOC_DISABLE);
+	event_ioctl(fd, PERF_EVENT_IOC_ENABLE);
+	control("0 status 1");
+	add(0, 3);
+	is(event_read(fd), 3, "an event that starts during one has its baseline");
+	close(fd);
+}
+
 static void test_wipe(const char *cause)
 {
 	uint64_t resets = pmu_stat(PMU, "resets");
@@ -270,6 +289,83 @@ static void test_wipe(const char *cause)
 	close(fd);
 }
 
+/* Nobody reads, as with perf stat without -I. */
+static void test_checkpoint(void)
+{
+	uint64_t resets = pmu_stat(PMU, "resets"), second;
+	int fd;
+
+	set_checkpoint_ms(50);
+	sim_set("imc", CODE, 0, 0, 1000000);
+	fd = event_start(PMU, CODE, 0, 0);
+	add(0, 1000);
+	second = time(NULL);
+	ok(EVENTUALLY(pmu_stat(PMU, "last_read") > second + 1), "the checkpoint reads a nest event");
+
+	log_mark();
+	control("0 restart");
+	ok(EVENTUALLY(pmu_stat(PMU, "resets") > resets && status(0) == RUNNING), "and sees a wipe");
+	add(0, 500);
+	event_ioctl(fd, PERF_EVENT_IOC_DISABLE);
+	is(event_read(fd), 1500, "which then costs nothing before or after it");
+	ok(EVENTUALLY(log_count(PMU ": counters were reset: 1 event lost up to")), "and is logged");
+	close(fd);
+	set_checkpoint_ms(0);
+}
+
+static void test_stall(void)
+{
+	struct perf_event_attr attr = event_attr(PMU, CODE, 0);
+	uint64_t failures, resets = pmu_stat(PMU, "resets"), value;
+	int fd, other = event_start(PMU, CODE, 0, 1), err = 0;
+
+	attr.read_format = PERF_FORMAT_GROUP;
+	attr.disabled = 0;
+	fd = event_open(&attr, -1, 0, -1);
+	failures = pmu_stat(PMU, "failures");
+	add(0, 6);
+	sleep(2);
+	is(pmu_stat(PMU, "failures"), failures, "counters that stand still are no outage");
+
+	control("0 stalled 1");
+	ok(EVENTUALLY(strstr(file_text(PMU_DIR "/" PMU "/fwpmu/last_error"),
+			     "chip 0: counts are missing: the microcode says that it is running")),
+	   "an update count that does is one, with no read");
+	ok(!group_read(fd, &value, 1) && value == 6, "what was posted before it is kept");
+	failures = pmu_stat(PMU, "failures");
+	for (int i = 0; i < 3; i++)
+		err = group_read(fd, &value, 1);
+	ok(err == -EIO && pmu_stat(PMU, "failures") == failures + 3, "then each read fails");
+	is(pmu_stat(PMU, "unanswered"), 1, "the event shows as unanswered");
+	is(config_refusal(PMU, CODE, 0), ETIMEDOUT, "further opens are refused");
+	add(1, 4);
+	is(event_read(other), 4, "the other chip counts on");
+
+	control("0 stalled 0");
+	ok(EVENTUALLY(!group_read(fd, &value, 1)), "the outage ends with the next posting");
+	add(0, 1);
+	ok(!group_read(fd, &value, 1) && value == 7 && pmu_stat(PMU, "resets") == resets,
+	   "and the event has kept its baseline");
+	close(fd);
+	close(other);
+}
+
+static void test_slow_engine(void)
+{
+	uint64_t failures;
+	int fd;
+
+	control("0 speed 11");
+	fd = event_start(PMU, CODE, 0, 0);
+	usleep(300000);
+	failures = pmu_stat(PMU, "failures");
+	control("0 stalled 1");
+	sleep(2);
+	is(pmu_stat(PMU, "failures"), failures, "a slow engine has more time to post");
+	control("0 stalled 0");
+	close(fd);
+}
+
 /* From the upper half, a fall to zero looks just like a wrap. */
 static void test_wipe_like_a_wrap(void)
 {
@@ -284,6 +380,15 @@ static void test_wipe_like_a_wrap(void)
 		diag("nobody noticed the status");
 	control("0 status 1");
 	is(event_read(fd), 0, "the status tells a wipe from a wrap, with no read meanwhile");
+	close(fd);
+
+	sim_set("imc", CODE, 0, 0, -1000);
+	fd = event_start(PMU, CODE, 0, 0);
+	control("0 status 0");
+	event_read(fd);
+	sim_set("imc", CODE, 0, 0, 0);
+	control("0 status 1");
+	is(event_read(fd), 0, "and a read just before the wipe makes no baseline");
 	close(fd);
 }
 
@@ -347,6 +452,20 @@ static void test_odd_units(void)
 	   "a CPU whose chip is not in the tree gets ENODEV");
 }
 
+static void test_no_update_count(void)
+{
+	int fd;
+
+	must("rmmod fwpmu_imc; cat /tests/data/imc-first-word.dtb >%s/imc/dtb; modprobe fwpmu_imc",
+	     SIM_DIR);
+	fd = event_start("nest_pb_imc", 0, 0, 0);
+	sim_add("imc", 0, 0, 0, 1);
+	sleep(2);
+	ok(event_read(fd) == 1 && !pmu_stat("nest_pb_imc", "failures"),
+	   "a counter in the first word may stand still");
+	close(fd);
+}
+
 static void test_chipless_cpus(void)
 {
 	must("rmmod fwpmu_imc; echo 1 >%s/imc/chipless; modprobe fwpmu_imc", SIM_DIR);
@@ -367,6 +486,7 @@ int main(void)
 	ok(!sh("modprobe fwpmu_imc"), "a chip that would refuse commands does not fail the load");
 	is(sim_calls("imc"), 0, "which sends none");
 	control("8 status 2");
+	set_checkpoint_ms(0);
 	test_counting();
 	test_last_word();
 	test_two_readers();
@@ -375,16 +495,21 @@ int main(void)
 	test_references();
 	test_failing_commands();
 	test_error_states();
+	test_restart_in_outage();
+	test_stall();
+	test_checkpoint();
 	test_wipe("0 command 3");
 	test_wipe("0 speed 1");
 	test_wipe("0 restart");
 	test_wipe_like_a_wrap();
 	test_moving();
+	test_slow_engine();
 	must("rmmod fwpmu_imc");
 
 	test_unload();
 	test_beside();
 	test_odd_units();
+	test_no_update_count();
 	test_chipless_cpus();
 	return done_testing();
 }

@@ -9,6 +9,7 @@
 #include "guest.h"
 
 #define PMU		"kvm-hv"
+#define TRACING		"/sys/kernel/tracing"
 #define EVENTS		5
 #define CHILDREN	8
 #define H_BUSY		1
@@ -179,6 +180,37 @@ static void test_inherit(void)
 	is(event_open(&attr, 0, -1, -1), -EINVAL, "inherit_stat is refused");
 }
 
+/* A context switch runs in a task, and what follows it in an interrupt. */
+static void test_context_switch(void)
+{
+	const char *unlocked = "... from a hypercall outside the scheduler's locks";
+	struct perf_event_attr attr = event_attr(PMU, 0, 0);
+	pid_t sleeper = fork();
+	int status, fd;
+
+	while (!sleeper)
+		raise(SIGSTOP);
+	waitpid(sleeper, &status, WUNTRACED);
+	attr.disabled = 0;
+	fd = event_open(&attr, sleeper, -1, -1);
+	set_level(0, 4711);
+
+	must("cd " TRACING " && : >trace && echo 1 >events/fwpmu/enable");
+	kill(sleeper, SIGCONT);
+	waitpid(sleeper, &status, WUNTRACED);
+	ok(EVENTUALLY(event_read(fd) == 4711), "a task that has left the CPU leaves the level");
+	must("echo 0 >" TRACING "/events/fwpmu/enable");
+	if (!kernel_has("PMU_CONTEXT") && !sh("[ $(uname -m) = s390x ]"))
+		skip("an old s390 kernel has no interrupt for an irq_work", "%s", unlocked);
+	else
+		is(sh("awk '/fwpmu_call:/ { n++; bad += $3 !~ /^..[hH]/ } END { exit !n || bad }' %s",
+		      TRACING "/trace"), 0, "%s", unlocked);
+
+	close(fd);
+	kill(sleeper, SIGKILL);
+	waitpid(sleeper, &status, 0);
+}
+
 static void test_refusals(void)
 {
 	struct perf_event_attr attr = event_attr(PMU, EVENTS, 0);
@@ -211,10 +243,10 @@ static void test_hotplug(void)
 	cpu_set_online(0, false);
 	is_str(file_text(PMU_DIR "/" PMU "/cpumask"), "1", "another takes over when it goes");
 	set_level(0, 2);
-	if (!is_linux_6_1())
+	if (kernel_has("PMU_CONTEXT"))
 		is(event_read(fd), 2, "... with its events");
 	else
-		is(event_read(fd), 1, "... but on 6.1 its events keep their last level");
+		is(event_read(fd), 1, "... but up to 6.1 its events keep their last level");
 	cpu_set_online(0, true);
 	close(fd);
 }
@@ -250,6 +282,7 @@ int main(void)
 	test_failures();
 	test_group();
 	test_inherit();
+	test_context_switch();
 	test_refusals();
 	test_hotplug();
 	test_unload();

@@ -16,11 +16,9 @@ is "$(cat $stats/backend)" hardware "its back end is the real one"
 
 events=$(printf 'kvm-hv/host_%s/,' heap heap_max pagetable pagetable_max pagetable_reclaim)
 is "$(perf_counts -e "${events%,}" true)" "0 0 0 0 0" "perf reads all five levels"
-# On 6.1 each start also stops the events before it, outside any batch of ours.
-case $(uname -r) in
-6.1.*) stops=$((5 + 1 + 2 + 3 + 4)) ;;
-*) stops=5 ;;
-esac
+# Up to 6.1 each start also stops the events before it, outside any batch of ours.
+stops=5
+kernel_has PMU_CONTEXT || stops=$((5 + 1 + 2 + 3 + 4))
 is "$(cat $stats/calls)" $((1 + 5 + stops)) "one hypercall at load, and one at each start and stop"
 is "$(cat $stats/failures)" 0 "all of them were answered"
 

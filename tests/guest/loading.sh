@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# lab: --module squatter
+# lab: --module squatter --module released_driver --module samples/acme
 # Loads that cannot work, and the way out.
 
 # shellcheck source=tests/guest/lib/guest.sh
@@ -14,7 +14,9 @@ for driver in kvm_hv hv_24x7 imc cpum_cf; do
 	log_mark
 	fails "$driver needs hardware or the simulator" "No such device" insmod fwpmu_$driver.ko
 	is "$(log_text | grep -c fwpmu)" 1 "... and says so in one line"
-	has "$(log_text)" "$(cat /sys/kernel/fwpmu/fwpmu_$driver)" "... which sysfs keeps"
+	is "$(cat /sys/kernel/fwpmu/fwpmu_$driver)" "$(log_text | sed -n "s/.*fwpmu_$driver: //p")" \
+		"... which sysfs keeps"
+	ok "... and which is not empty" grep -q '[a-z]' /sys/kernel/fwpmu/fwpmu_$driver
 done
 
 fails "the simulator refuses a machine without cores" "Invalid argument" modprobe fwpmu_sim cores=0
@@ -48,5 +50,8 @@ taken cpum_cf cpum_cf cpumf_pmu_init
 
 must rmmod fwpmu_kvm_hv
 fails "a prefix that is no name is refused" "Invalid argument" modprobe fwpmu_kvm_hv prefix=a/b
+
+fails "a driver without event_size is refused" "Invalid" insmod squatter.ko careless=1
+has "$(cat /sys/kernel/fwpmu/squatter)" event_size "... by name"
 
 done_testing

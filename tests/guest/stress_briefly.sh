@@ -2,4 +2,4 @@
 # SPDX-License-Identifier: GPL-2.0
 # lab: --smp 4
 # A taste of `make stress`.
-OPS=4000 exec /tests/stress
+OPS=20000 exec /tests/stress

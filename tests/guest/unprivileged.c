@@ -2,12 +2,15 @@
 /* What a user without privilege can do with perf_event_paranoid at 2. */
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "guest.h"
 #include "modules.h"
 
 #define NOBODY	65534
+#define DEBUGFS	"/sys/kernel/debug"
 
 static void become(uid_t user)
 {
@@ -94,6 +97,34 @@ static void test_cpum_cf(void)
 	become(0);
 }
 
+/* Even where an administrator has opened debugfs to everybody. */
+static void test_simulator(void)
+{
+	uint64_t heap = sim_get("kvm-hv", 0, 0, 0);
+	struct stat debugfs;
+
+	if (stat(DEBUGFS, &debugfs) || chmod(DEBUGFS, 0755))
+		bail("cannot open up debugfs: %m");
+
+	must("find " SIM_DIR " /sys/module/fwpmu_*/parameters -type f -perm +022 >/tmp/writable");
+	is_str(file_text("/tmp/writable"), "",
+	       "only root may write a file of the simulator or a module parameter");
+
+	become(NOBODY);
+	ok(!access(SIM_DIR "/kvm-hv/counter", F_OK) &&
+	   file_write(SIM_DIR "/kvm-hv/counter", "add 0 0 0 1") == -EACCES,
+	   "... though others can reach it");
+	become(0);
+	is(sh("su nobody -c 'fwpmu sim add kvm-hv/host_heap/ 1' 2>/tmp/refusal"), 1,
+	   "fwpmu sim refuses");
+	ok(strstr(file_text("/tmp/refusal"), "Permission denied"), "... for that reason");
+	is(sim_get("kvm-hv", 0, 0, 0), heap, "... and nothing has changed");
+	must("fwpmu sim add kvm-hv/host_heap/ 1");
+	is(sim_get("kvm-hv", 0, 0, 0), heap + 1, "... as it does for root");
+
+	chmod(DEBUGFS, debugfs.st_mode);
+}
+
 int main(void)
 {
 	uint64_t paranoid = file_number("/proc/sys/kernel/perf_event_paranoid");
@@ -107,11 +138,7 @@ int main(void)
 	test_firmware(IMC, 0xd0, 0);
 	test_cpum_cf();
 
-	/* Even where an administrator has opened debugfs to everybody. */
-	is(sh("test -z \"$(find " SIM_DIR " /sys/module/fwpmu_*/parameters -type f -perm +022)\""),
-	   0, "only root may write a file of the simulator or a module parameter");
-	ok(sh("su nobody -c 'fwpmu sim add kvm-hv/host_heap/ 1' 2>/dev/null"),
-	   "fwpmu sim refuses");
+	test_simulator();
 
 	file_write("/proc/sys/kernel/perf_event_paranoid", "%d", (int)paranoid);
 	return done_testing();

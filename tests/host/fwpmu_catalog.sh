@@ -74,6 +74,22 @@ damaged $((0x2010)) '\177'
 is "$(run catalog "$work/damaged" --json | json '*j["groups"][0]["events"]')" CPM_INST \
 	"a group's slot may point nowhere"
 
+is "$(run catalog "$catalog" --json | json 'j["formulas"][0]["notation"]')" postfix "a formula's notation"
+sed 's|CPM_PCYC CPM_INST /|(CPM_PCYC/CPM_INST)|' "$catalog" >"$work/infix"
+has "$(flat catalog "$work/infix" --show CPI)" "Infix: (CPM_PCYC/CPM_INST)" "IBM's own are infix"
+
+# The later layout: the chip events begin at some byte, and their groups count from there.
+python3 - "$catalog" "$work/sections" <<'END'
+import struct, sys
+data = bytearray(open(sys.argv[1], "rb").read())
+data[0x60:0x6c] = struct.pack(">3I", 0, 0xffffffff, data.index(b"PM_PLANNED") - 0x16 - 0x1000)
+chip_group = 0x2000 + struct.unpack_from(">H", data, 0x2000)[0]
+struct.pack_into(">4H", data, chip_group + 0x10, 1, 2, 3, 4)
+open(sys.argv[2], "wb").write(data)
+END
+is "$(run catalog "$work/sections" -v --groups)" "$(run catalog "$catalog" -v --groups)" \
+	"groups of a catalog with a section for each domain"
+
 # wrong TEXT COMMAND...: the command's output is refused with TEXT
 wrong() {
 	text=$1
@@ -86,11 +102,9 @@ wrong() {
 wrong "is truncated: it has 9000 of 16384 bytes" head -c 9000 "$catalog"
 wrong "header is truncated" head -c 20 "$catalog"
 wrong "it is empty" true
-wrong "compressed with gzip" gzip -c "$catalog"
-wrong "compressed with xz" xz -c "$catalog"
-wrong "a flattened device tree" cat "$PROFILE/imc/fdt"
-wrong "it is text" echo hello
-wrong "some other format" head -c 99 /dev/zero
+wrong "If it is compressed, unpack it" gzip -c "$catalog"
+wrong "run 'fwpmu sim start --imc-dtb FILE'" cat "$PROFILE/imc/fdt"
+wrong "does not begin with '24x7'" head -c 99 /dev/zero
 refuses "no such file" 1 "No such file" catalog "$work/absent"
 refuses "a file without end" 1 "File too large" catalog /dev/zero
 is "$(cat "$work/modules.log")" "" "no module was loaded for any of them"

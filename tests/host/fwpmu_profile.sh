@@ -58,7 +58,7 @@ new_machine
 broken version "version 2, and this fwpmu reads up to version 1" echo 2
 broken version "'one' is not a whole number" echo one
 broken version "version is empty" true
-broken version "it is UTF-16 text" printf '\377\3761\0'
+broken version "save it as ASCII or UTF-8" printf '\377\3761\0'
 broken pmus "'hv24x7' is none of" echo hv24x7
 broken hv_24x7/sockets "one number, but '4' follows '2'" echo 2 4
 broken hv_24x7/coresperchip "'0' is not a whole number from 1" echo 0
@@ -68,9 +68,9 @@ broken imc/chips "'?[2J' is not a whole number" printf '0 \033[2J'
 broken imc/fdt "truncated: it has 200 of" head -c 200 "$PROFILE/imc/fdt"
 broken imc/fdt "truncated: 8 bytes" head -c 8 "$PROFILE/imc/fdt"
 broken imc/fdt "it is empty" true
-broken imc/fdt "compressed with xz" xz -c "$PROFILE/imc/fdt"
-broken imc/fdt "it is a 24x7 catalog" cat "$PROFILE/hv_24x7/catalog"
-broken imc/fdt "compile it with dtc" dtc -q -I dtb -O dts "$PROFILE/imc/fdt"
+broken imc/fdt "If it is compressed" xz -c "$PROFILE/imc/fdt"
+broken imc/fdt "is not a flattened device tree" cat "$PROFILE/hv_24x7/catalog"
+broken imc/fdt "compile it with" dtc -q -I dtb -O dts "$PROFILE/imc/fdt"
 broken imc/fdt "has no IMC counters" sed s/opal-in-memory/opal-no-memory/ "$PROFILE/imc/fdt"
 broken imc/fdt "damaged device tree" sed 's/\x00\x01imc-/\x00\x07imc-/' "$PROFILE/imc/fdt"
 refuses "--imc-dtb checks as well" 1 "damaged device tree" sim start --imc-dtb "$copy/imc/fdt"
@@ -81,7 +81,7 @@ rm "$copy/hv_24x7/sockets"
 refuses "a missing file" 1 "sockets: No such file" sim start --profile "$copy"
 refuses "another directory" 1 "not a profile" sim start --profile "$work/bin"
 tar -czf "$work/packed" -C "$PROFILE" .
-refuses "an archive" 1 "compressed with gzip" sim start --profile "$work/packed"
+refuses "an archive" 1 "if it is an archive, unpack it" sim start --profile "$work/packed"
 is "$(cat "$work/modules.log")" "" "no module was loaded for any of them"
 
 refuses "a laptop has nothing to capture" 1 "no firmware PMU" capture "$work/out"
@@ -105,7 +105,7 @@ in_tree_machine() {
 
 in_tree_machine
 has "$(run capture "$work/out")" "Saved kvm-hv, hv_24x7, imc, cpum_cf." "in-tree drivers are enough"
-is "$(diff -r -x fdt "$PROFILE" "$work/out")" "" "the files are those of version 1"
+ok "the files are those of version 1" diff -r -x fdt "$PROFILE" "$work/out"
 is "$(dtc -q -I dtb -O dts "$work/out/imc/fdt")" "$(dtc -q -I dtb -O dts "$PROFILE/imc/fdt")" \
 	"the tree has the counters and nothing else"
 is "$(grep -rl SECRET "$work/out")" "" "not even in its slack"

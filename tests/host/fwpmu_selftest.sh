@@ -15,6 +15,16 @@ pmu_24x7 fw_hv_24x7 10 hardware
 rules '*: 5'
 has "$(report)" "fw_hv_24x7 6 6 6 0 ok hv_24x7 6 6 0 0 ok" "two drivers that agree"
 has "$(report)" "2 passed, 0 failed, 0 skipped" "pass"
+has "$(report | sed 's/[0-9.]* us/T/g')" \
+	"fw_hv_24x7 narrow read: 1 counter in T and 0 calls wide read: 6 counters in T and 0 calls hv_24x7 narrow read: 1 counter in T wide" \
+	"each driver's reads are timed"
+put "$PMUS/fw_hv_24x7/firmware/rectangles" "offsets indexes"
+put "$PMUS/fw_hv_24x7/firmware/odd_fields" ""
+has "$(report)" "rectangles: answered over offsets indexes result fields: all held" "good firmware"
+put "$PMUS/fw_hv_24x7/firmware/rectangles" off
+put "$PMUS/fw_hv_24x7/firmware/odd_fields" "index complete"
+has "$(report)" "not answered, or switched off by rectangles=N result fields: these did not hold what we expect: index complete" \
+	"and other firmware"
 
 rules '10 2000010002 * group: 6' '*: 5'
 has "$(report)" "FAILED CPM_INST,domain=2,core=1 on CPU 0: batched 6, but alone 5 to 5" \

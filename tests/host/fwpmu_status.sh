@@ -19,16 +19,55 @@ put "$tree/model" IBM,9105-22A
 is "$(causes)" "not-loaded not-loaded no-facility no-facility" "PowerVM may have 24x7 too"
 has "$(flat status)" "Next: run 'modprobe fwpmu_hv_24x7'" "the next step is the driver"
 
-put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv" "the hypervisor has no nested KVM API v2"
+put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv" "in other words"
+put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv.errno" 16
+is "$(causes)" "load-failed not-loaded no-facility no-facility" "a busy hypervisor has the facility"
+put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv.errno" 19
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7" "$(printf 'bad \033[2J catalog')"
 has "$(flat status)" "KVM Capable on the HMC" "a partition without nested KVM"
 has "$(flat status)" "did not load: bad ?[2J catalog" "a failed load, with its text cleaned"
 
 pmu_24x7 hv_24x7 9
-put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7" "the PMU name hv_24x7 is taken: use prefix=fw_"
+put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7" "in other words"
+put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7.errno" 12
+is "$(causes)" "no-facility load-failed no-facility no-facility" "not every failure is a name taken"
+put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7.errno" 16
 has "$(flat status)" "hv_24x7 in-tree hardware 2 - - - - -" "an in-tree PMU has no accounts"
-has "$(flat status)" "hv_24x7 is taken Next: use prefix=fw_" "a name that is taken has a way out"
+has "$(flat status)" "hv_24x7 is taken Next: boot with" "a name that is taken has a way out"
 is "$(causes)" "no-facility name-taken no-facility no-facility" "and a cause of its own"
+
+# step LINE...: the next step for hv_24x7, with that os-release
+step() {
+	put "$OS_RELEASE_PATH" "$@"
+	run status --json | json 'j["pmus"][1]["next"].split(";")[0]'
+}
+out=initcall_blacklist=hv_24x7_init
+alma='ID_LIKE="rhel centos fedora"'
+sles="add $out to GRUB_CMDLINE_LINUX_DEFAULT in /etc/default/grub, run 'grub2-mkconfig -o /boot/grub2/grub.cfg' and reboot"
+is "$(step 'ID="rhel"')" "run 'grubby --update-kernel=ALL --args=$out' and reboot" "RHEL's step"
+is "$(step ID=sles "ID_LIKE='suse'")" "$sles" "SLES's"
+has "$(step ID=ubuntu ID_LIKE=debian)" "/etc/default/grub, run 'update-grub'" "Ubuntu's"
+is "$(step ID=gentoo 'VARIANT_ID=rhel')" "boot with $out" "another distribution's"
+put "$PROCFS_PATH/sysinfo" "Type: 8561"
+has "$(step ID=almalinux "$alma")" "--args=$out', then 'zipl', and reboot" "on Z, zipl follows grubby"
+is "$(step ID=sles)" "$sles" "but SLES keeps to GRUB"
+has "$(step ID=ubuntu)" "/etc/zipl.conf, run 'zipl'" "and Ubuntu has zipl alone"
+put "$PROCFS_PATH/cmdline" "ro initcall_blacklist=a,hv_24x7_init,b;c quiet initcall_blacklist=d"
+has "$(step ID=rhel)" "--args=initcall_blacklist=a,hv_24x7_init,d'" "grubby keeps what is out already"
+rm "$PROCFS_PATH/sysinfo"
+
+put "$SYSFS_PATH/module/module/parameters/sig_enforce" Y
+is "$(causes)" "no-facility name-taken no-facility no-facility" "a module that is not installed"
+put "$MOCK/sig_id" PKCS#7
+is "$(causes)" "no-facility name-taken no-facility no-facility" "or is signed, is not called unsigned"
+put "$MOCK/sig_id" ""
+is "$(causes)" "unsigned unsigned no-facility no-facility" "an unsigned one is"
+has "$(flat status)" "'fwpmu sim start'; but this kernel refuses an unsigned" "the simulator too"
+put "$SYSFS_PATH/module/module/parameters/sig_enforce" N
+put "$SYSFS_PATH/kernel/security/lockdown" "none [integrity] confidentiality"
+is "$(causes)" "unsigned unsigned no-facility no-facility" "lockdown enforces signatures too"
+put "$SYSFS_PATH/kernel/security/lockdown" "[none] integrity confidentiality"
+is "$(causes)" "no-facility name-taken no-facility no-facility" "and without either, nobody cares"
 
 put "$SYSFS_PATH/devices/hv_gpci/interface/collect_privileged" 0
 has "$(flat status)" "allow_perf_collection=1" "collection is off, as hv_gpci tells"
@@ -42,6 +81,28 @@ has "$(flat status)" "fw_hv_24x7 fwpmu hardware 2 1234 5 0 0 never" "our PMU has
 has "$(flat status)" "Last error: status -1" "and its last error"
 is "$(run status --json | json '*map(j["pmus"][1].get, ("family", "calls", "last_read"))')" \
 	"hv_24x7 1234 None" "in JSON too"
+
+unanswered() {
+	run status --json | json '*map(j["pmus"][1].get, ("unanswered", "unanswered_at"))'
+}
+is "$(unanswered)" "None None" "older modules do not tell which events have no answer"
+put "$PMUS/fw_hv_24x7/fwpmu/unanswered" 0
+put "$PMUS/fw_hv_24x7/fwpmu/unanswered_at" ""
+is "$(unanswered) $(run status | grep -c 'No answer')" "0 None 0" "all may have one"
+put "$PMUS/fw_hv_24x7/fwpmu/unanswered" 16
+put "$PMUS/fw_hv_24x7/fwpmu/unanswered_at" "partition 3, core 5"
+has "$(flat status)" "fw_hv_24x7 No answer: 16 open events, at partition 3, core 5 Last error" \
+	"or some none"
+is "$(unanswered)" "16 partition 3, core 5" "which JSON has too"
+
+pmu acme 30 hardware
+pmu cpu 4
+put "$PMUS/acme/fwpmu/driver" fwpmu_acme
+put "$PMUS/acme/fwpmu/last_error" "ACME_READ failed"
+has "$(flat status)" "acme fwpmu hardware 0 0 0 0 0 never" "a driver that the command does not know"
+has "$(flat status)" "acme Last error: ACME_READ failed" "has its errors shown"
+is "$(run status --json | json '*(p["family"] for p in j["pmus"])')" \
+	"kvm-hv hv_24x7 imc cpum_cf acme" "and is a family of its own, which a foreign PMU is not"
 
 new_machine
 put "$tree/ibm,opal/compatible" ibm,opal-v3

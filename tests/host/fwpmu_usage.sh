@@ -5,7 +5,7 @@
 
 manual=$(sed 's/\\-/-/g' tools/fwpmu/fwpmu.1)
 fwpmu --help | sed -n 's/^  \([a-z]*\( [a-z]\+\)\?\)  .*/\1/p' >"$work/commands"
-is "$(wc -l <"$work/commands")" 11 "--help lists the commands"
+is "$(wc -l <"$work/commands")" "$(grep -c '&.*_command,' tools/fwpmu/main.c)" "--help lists the commands"
 
 # shellcheck disable=SC2086 # a command may be two words
 while read -r command; do

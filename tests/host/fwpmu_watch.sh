@@ -59,7 +59,7 @@ lpar_rules '9 1800010003 2 *: FAIL x2'
 is "$(values cycles -n 1 --by lpar)" "2=800" "a failed trial read loses no virtual CPU"
 lpar_rules '9 1800000003 2 *: FAIL x2'
 is "$(values cycles -n 1 --by lpar)" "2=800" "nor a partition"
-lpar_rules '9 1800010003 2 *: FAIL x6' '9 * ffff *: FAIL x6'
+lpar_rules '9 1800010003 2 *: FAIL x6' '9 * ffff *: FAIL x12'
 is "$(values cycles -n 1 --lpar 2)" "2=800" "nor does an outage, which our own partition shows"
 lpar_rules '9 2000010005 2 *: FAIL x2'
 is "$(values cycles -n 1 --lpar 2)" "2=800" "the events themselves get more tries too"

@@ -8,9 +8,9 @@
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# lab ARGUMENTS...: sets $status, $out and $err
+# lab ARGUMENTS...: sets $status, $out and $err.  `make check` builds for this kernel anyway.
 lab() {
-	out=$(tools/lab run "$@" 2>"$work/stderr")
+	out=$(tools/lab run --kernel 7 "$@" 2>"$work/stderr")
 	status=$?
 	err=$(cat "$work/stderr")
 }
@@ -26,9 +26,11 @@ no newline" "standard output has the command's output and nothing else"
 is "$status" 7 "the command's status is the lab's"
 ok "a file goes in and comes out unchanged" cmp "$work/blob" "$work/saved/blob"
 
-lab --module lab_fault -- 'insmod lab_fault.ko kind=warn'
+cp -R tests/modules/lab_fault "$work/outside"
+lab --module "$work/outside" -- 'insmod lab_fault.ko kind=warn'
 is "$status" 125 "a WARN fails a command that succeeded"
 has "$err" "lab_fault_init" "and the kernel log is shown"
+ok "a module outside the checkout is built in a copy" diff -r tests/modules/lab_fault "$work/outside"
 
 lab --timeout 1 -- 'sleep 1000'
 is "$status" 125 "a guest that does not end is a failure"
@@ -36,6 +38,8 @@ has "$err" "timed out" "that says so"
 
 fails "a missing file is refused" "does not exist" tools/lab run --copy "$work/none" -- true
 fails "so is an unknown test module" "no tests/modules/none" tools/lab run --module none -- true
+fails "a directory without a module" "neither a Kbuild" tools/lab run --module "$work/saved" -- true
+fails "a kernel that is no series and no tree" "neither a directory" tools/lab run --kernel 6.2 -- true
 fails "and a cell that does not exist" "x86_64 only" \
 	tools/lab run --arch s390x --kernel debug -- true
 done_testing

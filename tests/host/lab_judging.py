@@ -1,15 +1,12 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
-"""What the lab and the runner count as a pass, and the formats that they write."""
+"""What the lab and the runner count as a pass."""
 
 import base64
-import subprocess
 
-from lib.tap import check, done_testing, refusal
+from lib.tap import check, done_testing
 
-from labkit import fdt, powernv
 from labkit.channel import Channel
-from labkit.host import need
 from testkit import tap
 
 
@@ -64,53 +61,6 @@ def test_channel() -> None:
               f"the kernel reported: [    1.500000] {line}")
 
 
-def dtc(data: bytes, source: str, target: str) -> bytes:
-    return subprocess.run(["dtc", "-q", "-I", source, "-O", target], input=data,
-                          stdout=subprocess.PIPE, check=True).stdout
-
-
-def tree(body: str) -> bytes:
-    return dtc(f"/dts-v1/; / {{ {body} }};".encode(), "dts", "dtb")
-
-
-def test_graft() -> None:
-    need("device-tree-compiler")
-    chips = "a { ibm,chip-id = <8>; }; b { ibm,chip-id = <0>; }; c { ibm,chip-id = <0>; };"
-    machine = fdt.parse(tree(chips))
-    powernv.graft(machine, fdt.parse(tree(
-        "e: list {}; nest { type = <0x10>; events = <&e>; }; core { type = <4>; };")))
-    want = tree(chips + """
-        imc-counters {
-            list { phandle = <0x10001000>; };
-            nest { type = <0x10>; events = <0x10001000>;
-                   base-addr = <0 0x38000000 0 0x38400000>; chip-id = <0 8>; };
-            core { type = <4>; };
-        };
-        reserved-memory {
-            #address-cells = <2>; #size-cells = <2>; ranges;
-            ibm,homer-image@38000000 { reg = <0 0x38000000 0 0x400000>; ibm,chip-id = <0>; };
-            ibm,homer-image@38400000 { reg = <0 0x38400000 0 0x400000>; ibm,chip-id = <8>; };
-        };""")
-    check("dtc reads a grafted catalog back", dtc(fdt.flatten(machine), "dtb", "dts"),
-          dtc(want, "dtb", "dts"))
-    check("a truncated tree is refused", refusal(lambda: fdt.parse(want[:100])),
-          "the device tree is truncated or damaged")
-
-
-def test_built_in() -> None:
-    catalog = fdt.parse(tree("""
-        list {};
-        nest { type = <0x10>; offset = <0x3c0000>; size = <0x40000>; };
-        core { type = <4>; };
-        past { type = <0x10>; offset = <0x3c0008>; size = <0x40000>; };
-        elsewhere { type = <0x10>; base-addr = <1 0>; };"""))
-    check("the built-in driver gets no unit that it would oops on",
-          [name for name, node in catalog.children.items() if powernv.harms_built_in(node)],
-          ["core", "past", "elsewhere"])
-
-
 test_tap()
 test_channel()
-test_graft()
-test_built_in()
 done_testing()

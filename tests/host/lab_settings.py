@@ -9,7 +9,8 @@ from unittest import mock
 
 from lib.tap import check, done_testing, refusal
 
-from labkit import host, options, qemu
+from labkit import host, modules, options, own_kernel, qemu
+from testkit import in_guest
 
 
 def test_cpu() -> None:
@@ -22,6 +23,41 @@ def test_cpu() -> None:
     check("PowerNV does not boot another CPU than was asked for",
           refusal(lambda: options.parse(["--machine", "powernv", "--cpu", "power8"])),
           "--machine powernv takes --cpu power9 or power10")
+
+
+def test_tree(tree: Path) -> None:
+    def parse(*words: str) -> options.Options:
+        return options.parse(["--kernel", str(tree), *words])
+
+    def configure(names: str) -> None:
+        (tree / "include/config/auto.conf").write_text(
+            "".join(f"CONFIG_{name}=y\n" for name in names.split()))
+
+    (tree / "include/config").mkdir(parents=True)
+    (tree / "include/config/kernel.release").write_text("4.18.0\n")
+    check("a source tree is refused", "is not a built kernel tree" in refusal(parse), True)
+    configure("PPC64")
+    check("so is a big-endian Power kernel", refusal(parse),
+          f"{tree} was built for none of x86_64, ppc64le, s390x")
+    configure("S390 PERF_EVENTS")
+    check("a tree brings its architecture", parse().arch, "s390x")
+    check("and takes no other", refusal(lambda: parse("--arch", "x86_64")),
+          f"{tree} was built for s390x, not for x86_64")
+    check("it needs modules", refusal(lambda: own_kernel.kernel(tree)),
+          f"{tree} was built without CONFIG_MODULES")
+    configure("S390 PERF_EVENTS MODULES")
+    check("and an image", refusal(lambda: own_kernel.check_bootable(tree)),
+          f"there is no {tree}/arch/s390/boot/bzImage to boot: build the kernel first")
+    before = own_kernel.state(tree)
+    (tree / "Module.symvers").touch()
+    check("building it again is noticed", own_kernel.state(tree) != before, True)
+
+
+def test_page_size() -> None:
+    configs = [modules.kernel(cell).headers / ".config" for cell in in_guest.COVERING_CELLS
+               if cell.arch.name == "ppc64le"]
+    check("make check boots 64 KiB pages",
+          any("CONFIG_PPC_64K_PAGES=y" in config.read_text() for config in configs), True)
 
 
 def test_real_data(top: Path) -> None:
@@ -49,6 +85,9 @@ def test_real_data(top: Path) -> None:
 
 
 test_cpu()
+test_page_size()
+with tempfile.TemporaryDirectory() as work:
+    test_tree(Path(work).resolve())
 with tempfile.TemporaryDirectory() as work, mock.patch.object(host, "CHECKOUT", Path(work, "a")):
     test_real_data(Path(work).resolve())
 done_testing()

@@ -6,21 +6,25 @@
 #ifndef HV_24X7_FIRMWARE_H
 #define HV_24X7_FIRMWARE_H
 
+#include "../../src/hv_24x7/check.h"
 #include "../../src/hv_24x7/reader.h"
-#include "../../src/sim/hv_24x7.h"
+#include "../../src/sim/hv_24x7/powervm.h"
 
-#define MAX_COUNTERS	2048
+#define MAX_COUNTERS	8192
+#define Q(quirk)	BIT(PVM_##quirk)
 
 static struct bench {
 	struct pvm_machine machine;
+	struct hv24x7_channel channel, slow;
 	struct hv24x7_reader reader;
 	struct hv24x7_counter counters[MAX_COUNTERS];
-	unsigned int count;
-	unsigned int calls, failures, fallbacks;
-	u64 now_ms;
+	struct hv24x7_place places[MAX_COUNTERS];
+	u64 place_ids[MAX_COUNTERS];
+	unsigned int count, nr_places;
+	unsigned int calls, slow_calls, failures, fallbacks;
 	/* Optional: other values, and a hand on each finished call */
 	u64 (*value)(u64 key);
-	int (*meddle)(int err);
+	int (*meddle)(struct hv24x7_channel *channel, int err);
 } bench;
 
 static inline u64 scatter(u64 x)
@@ -49,62 +53,64 @@ u64 pvm_value(const struct pvm_machine *machine, const struct pvm_counter *count
 				     counter->offset));
 }
 
-static int bench_call(struct hv24x7_reader *reader)
+int hv24x7_call_firmware(struct hv24x7_channel *channel)
 {
 	size_t used;
-	long status = pvm_get_data(&bench.machine, reader->request, HV24X7_PAGE_SIZE,
-				   reader->result, HV24X7_PAGE_SIZE, &used);
+	long status = pvm_get_data(&bench.machine, channel->wire.request, HV24X7_PAGE_SIZE,
+				   channel->wire.result, HV24X7_PAGE_SIZE, &used);
 	int err = !status ? 0 : status == FWPMU_H_PARAMETER ? -EINVAL : -EACCES;
 
-	bench.calls++;
-	return bench.meddle ? bench.meddle(err) : err;
+	if (channel == &bench.slow)
+		bench.slow_calls++;
+	else
+		bench.calls++;
+	return bench.meddle ? bench.meddle(channel, err) : err;
 }
 
-static void bench_failed(struct hv24x7_reader *reader, int err, const struct hv24x7_rect *rect,
-			 const char *why)
+void hv24x7_report_failure(struct hv24x7_channel *channel, int err,
+			   const struct hv24x7_rect *rect, const char *why)
 {
 	bench.failures++;
-}
-
-static void bench_fell_back(struct hv24x7_reader *reader, const char *why)
-{
-	bench.fallbacks++;
-}
-
-static u64 bench_now_ms(struct hv24x7_reader *reader)
-{
-	return bench.now_ms;
-}
-
-static struct hv24x7_counter *bench_next(struct hv24x7_counter *counter)
-{
-	return ++counter < bench.counters + bench.count ? counter : NULL;
 }
 
 /* A new machine with 16 cores and 4 partitions, and a reader that knows nothing. */
 static inline void bench_reset(unsigned int version, bool smt8, u32 quirks)
 {
-	static const struct hv24x7_reader_ops ops = {
-		bench_call, bench_failed, bench_fell_back, bench_now_ms, bench_next
-	};
-	static u8 request[HV24X7_PAGE_SIZE], result[HV24X7_PAGE_SIZE];
+	static u64 buffers[4][HV24X7_PAGE_SIZE / sizeof(u64)];
+	const struct hv24x7_layout layout = { version, smt8, 2 };
 
-	memset(&bench, 0, sizeof(bench));
+	memset(buffers, 0, sizeof(buffers));
+	memset(&bench, 0, offsetof(struct bench, counters));
+	memset(&bench.count, 0, sizeof(bench) - offsetof(struct bench, count));
 	bench.machine = (struct pvm_machine) {
 		.version = version, .threads = smt8 ? 8 : 4, .thread_groups = 2,
 		.sockets = 4, .chips_per_socket = 4, .cores = 16, .partitions = 4,
 		.privileged = 1, .absent = U16_MAX, .room = PVM_PAGE, .quirks = quirks,
+		.config_id = 1,
 	};
-	bench.reader.ops = &ops;
-	bench.reader.request = request;
-	bench.reader.result = result;
-	bench.reader.layout = (struct hv24x7_layout) { version, smt8, 2 };
+	bench.channel.wire = (struct hv24x7_wire) { buffers[0], buffers[1], .layout = layout };
+	bench.slow.wire = (struct hv24x7_wire) { buffers[2], buffers[3], .layout = layout };
+	bench.reader.channel = &bench.channel;
+	bench.reader.planner.channel = &bench.channel;
+	bench.reader.planner.allowed = HV24X7_ALL_SHAPES;
 }
 
 static inline void bench_add(u8 domain, u16 lpar, u16 index, u32 offset)
 {
-	if (bench.count < MAX_COUNTERS)
-		bench.counters[bench.count++].key = hv24x7_key(domain, lpar, index, offset);
+	u64 key = hv24x7_key(domain, lpar, index, offset);
+	unsigned int i = bench.nr_places;
+
+	if (bench.count == MAX_COUNTERS)
+		return;
+	while (i && bench.place_ids[i - 1] != hv24x7_key_place(key))
+		i--;
+	if (!i) {
+		bench.places[bench.nr_places] = (struct hv24x7_place) {};
+		bench.place_ids[bench.nr_places] = hv24x7_key_place(key);
+		i = ++bench.nr_places;
+	}
+	bench.counters[bench.count++] =
+		(struct hv24x7_counter) { .key = key, .place = &bench.places[i - 1] };
 }
 
 /* Some blocks of counters, with holes and overlaps, in no order. */
@@ -125,25 +131,137 @@ static inline void bench_add_random(u64 seed)
 					  (r >> 40) % 8 + i / offsets % indexes,
 					  8 * ((r >> 48) % 16 + i % offsets * step));
 	}
+	bench.count = min(bench.count, 2000U);
 	for (i = 1; i < bench.count; i++) {
 		struct hv24x7_counter *other = &bench.counters[scatter(seed + i) % (i + 1)];
-		u64 key = other->key;
+		struct hv24x7_counter counter = *other;
 
-		other->key = bench.counters[i].key;
-		bench.counters[i].key = key;
+		*other = bench.counters[i];
+		bench.counters[i] = counter;
 	}
 }
 
-/* Read all counters.  Returns the number of calls that it took. */
-static inline unsigned int bench_read(void)
+/*
+ * One attempt at all counters, or at those without an answer, the way that
+ * fetch.c makes it.  Returns the number of calls that it took.
+ */
+static inline unsigned int bench_fetch(bool insist, bool first)
 {
-	static struct hv24x7_counter *list[MAX_COUNTERS];
-	unsigned int calls = bench.calls, i;
+	static struct hv24x7_counter *set[HV24X7_MAX_SET];
+	unsigned int calls = bench.calls, count = 0, i;
 
-	for (i = 0; i < bench.count; i++)
-		list[i] = &bench.counters[i];
-	hv24x7_read(&bench.reader, list, bench.count);
+	if (first)
+		hv24x7_begin_callback(&bench.reader);
+	for (i = 0; i < bench.count; i++) {
+		struct hv24x7_counter *counter = &bench.counters[i];
+
+		if (hv24x7_is_set_aside(counter) && !insist)
+			counter->err = -ENODATA;
+		else if (first || (counter->err && counter->err != -ENODATA))
+			set[count++] = counter;
+
+		if (count == HV24X7_MAX_SET || (count && i == bench.count - 1)) {
+			hv24x7_read(&bench.reader, set, count, first);
+			count = 0;
+		}
+	}
 	return bench.calls - calls;
 }
+
+static inline unsigned int bench_read(void)
+{
+	return bench_fetch(false, true);
+}
+
+/* A stop, with all the retries that the core allows */
+static inline unsigned int bench_stop(void)
+{
+	unsigned int calls = 0, attempt;
+
+	for (attempt = 0; attempt < 5; attempt++)
+		calls += bench_fetch(true, !attempt);
+	return calls;
+}
+
+/* Read ahead from a counter to the last.  Returns how many that took along. */
+static inline unsigned int bench_run(unsigned int from, unsigned int count, bool more)
+{
+	static struct hv24x7_counter *set[HV24X7_MAX_SET];
+	unsigned int i;
+
+	for (i = 0; i < count; i++)
+		set[i] = &bench.counters[from + i];
+	hv24x7_begin_callback(&bench.reader);
+	count = hv24x7_plan_run(&bench.reader.planner, set, count, more);
+	hv24x7_read_run(&bench.reader, set, count);
+	return count;
+}
+
+/* A second passes, in which the worker checks corners and probes places. */
+static inline void bench_work(void)
+{
+	static struct hv24x7_counter probes[MAX_COUNTERS], *list[MAX_COUNTERS];
+	static struct hv24x7_check check;
+	unsigned int count = 0, i;
+
+	check.corners = bench.reader.planner.corners;
+	if (check.corners.count) {
+		hv24x7_check_rectangles(&bench.slow, &check);
+		hv24x7_take_verdict(&bench.reader.planner, &bench.slow, check.proven, check.fault);
+		bench.fallbacks += !!check.fault;
+	}
+
+	for (i = 0; i < bench.nr_places; i++) {
+		if (!bench.places[i].strikes)
+			continue;
+		probes[count] = (struct hv24x7_counter) {
+			.key = bench.place_ids[i] << HV24X7_KEY_INDEX, .place = &bench.places[i],
+		};
+		list[count] = &probes[count];
+		count++;
+	}
+	hv24x7_probe(&bench.slow, list, count);
+	while (count--)
+		if (!probes[count].err)
+			probes[count].place->strikes = 0;
+
+	bench.channel.wire.odd |= bench.slow.wire.odd;
+	bench.channel.second++;
+	bench.slow.second++;
+}
+
+/* Until the checks have all that they want.  Returns the calls of a read then. */
+static inline unsigned int bench_settle(void)
+{
+	unsigned int rounds;
+
+	for (rounds = 0; rounds < 50; rounds++) {
+		unsigned int calls = bench_read();
+
+		if (!bench.reader.planner.corners.count && rounds > 1)
+			return calls;
+		bench_work();
+	}
+	return bench_read();
+}
+
+static inline unsigned int count_with(bool answer, bool right)
+{
+	unsigned int found = 0, i;
+
+	for (i = 0; i < bench.count; i++) {
+		const struct hv24x7_counter *counter = &bench.counters[i];
+
+		if (counter->err)
+			found += !answer;
+		else
+			found += answer && right == (counter->value == true_value(counter->key));
+	}
+	return found;
+}
+
+#define right()		count_with(true, true)
+#define wrong()		count_with(true, false)
+#define failed()	count_with(false, false)
 
 #endif /* HV_24X7_FIRMWARE_H */

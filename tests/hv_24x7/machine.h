@@ -17,9 +17,11 @@
 #define KNOB(name)	SIM_DIR "/" MODEL "/" name
 #define READ_AHEAD_MS	"/sys/module/" DRIVER "/parameters/read_ahead_ms"
 #define RECTANGLES	"/sys/module/" DRIVER "/parameters/rectangles"
+#define CHECKPOINT_MS	"/sys/module/fwpmu_core/parameters/checkpoint_ms"
 #define REAL_CATALOG	"/data/power8.catalog"
 #define MADE_CATALOG	"/tmp/hv_24x7.catalog"
 #define OWN_LPAR	0xffff
+#define RESULT_ROOM	4064
 #define MAX_EVENTS	2600
 
 #define H_BUSY		1
@@ -71,6 +73,8 @@ static inline void start_simulator(const char *parameters)
 	if (setrlimit(RLIMIT_NOFILE, &files))
 		bail("cannot have more files: %m");
 	must("modprobe fwpmu_sim %s", parameters);
+	/* On a slow host one would come between two counts of calls. */
+	set_file(CHECKPOINT_MS, "0");
 }
 
 /* Unloads the driver.  NULL is the default catalog. */
@@ -114,6 +118,45 @@ static inline void choose_named(struct events *events, const char *pmu, int name
 	while (found--)
 		free(list[found]);
 	free(list);
+}
+
+static inline int compare_places(const void *a, const void *b)
+{
+	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+
+	x = x << 32 | x >> 32;
+	y = y << 32 | y >> 32;
+	return (x > y) - (x < y);
+}
+
+/*
+ * On version 2 below SMT8 a request has one core.  A counter then costs the
+ * bytes from its neighbour, or 32 in a request of its own.
+ */
+static inline unsigned int result_bytes(const struct events *events)
+{
+	static uint64_t config[MAX_EVENTS];
+	uint64_t bytes = 32, gap;
+	unsigned int i;
+
+	memcpy(config, events->config, sizeof(config));
+	qsort(config, events->count, sizeof(*config), compare_places);
+	for (i = 1; i < events->count; i++) {
+		gap = (config[i] - config[i - 1]) >> 32;
+		bytes += (uint32_t)config[i] == (uint32_t)config[i - 1] && gap < 32 ? gap : 32;
+	}
+	return bytes;
+}
+
+static inline unsigned int fewest_calls(const struct events *events)
+{
+	return (result_bytes(events) + RESULT_ROOM - 1) / RESULT_ROOM;
+}
+
+/* Results do not always add up to the room, so a full call may have less than one to spare. */
+static inline unsigned int full_calls(const struct events *events)
+{
+	return result_bytes(events) / (RESULT_ROOM - 32) + 1;
 }
 
 /* Disabled, as perf stat opens them; a group is led by the first. */
@@ -166,6 +209,14 @@ static inline unsigned int count_right(const struct events *events, bool grouped
 	for (i = 0; i < events->count; i++)
 		right += (grouped ? values[i] : event_read(events->fd[i])) == times * amount(i);
 	return right;
+}
+
+/* The worker checks rectangles after the first read that could use them. */
+static inline void await_rectangles(const struct events *events, bool grouped, const char *want)
+{
+	if (!EVENTUALLY((count_right(events, grouped, 0),
+			 strstr(file_text(PMU_DIR "/%s/firmware/rectangles", events->pmu), want))))
+		bail("rectangles do not become '%s'", want);
 }
 
 /* Open and close.  Returns 0 or a negative errno. */

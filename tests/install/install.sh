@@ -6,9 +6,9 @@
 # Compiling under emulation would take a quarter of an hour, so DKMS builds on
 # the host, in private trees.  Everything that changes a system happens in a
 # guest: see guest/lifecycle.sh.
-. tests/guest/lib/tap.sh
+. tests/install/lib/host.sh
 
-GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,systemd,libjansson4,libfdt1
+GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,systemd,libcsv3,libjansson4,libfdt1
 GUEST_PACKAGES=$GUEST_PACKAGES,libc-bin,bash,coreutils,findutils,grep,sed,tar
 
 work=$(mktemp -d)
@@ -38,18 +38,11 @@ lifecycle() {
 	way=$1 series=$2
 	shift 2
 	mkdir -p "$work/$way/given"
-	cp -R "$@" tests/install/guest/lifecycle.sh "$work/$way/given"
+	cp -R "$@" tests/install/guest/*.sh "$work/$way/given"
 	tools/lab run --kernel "$series" --with "$GUEST_PACKAGES" --timeout 1200 \
 		--copy "$work/$way/given" -- "sh /data/given/lifecycle.sh $way $version" \
 		>"$work/tap" 2>&1
-	status=$?
-	while read -r line; do
-		case $line in
-		"ok "*) tap_verdict 0 "$way: ${line#* - }" ;;
-		"not ok "*) tap_verdict 1 "$way: ${line#* - }" ;;
-		esac
-	done <"$work/tap"
-	tap_verdict $status "$way: the guest ends well" "$(cat "$work/tap")"
+	adopt_guest $? "$way" "$work/tap"
 }
 
 must tools/lab need git kmod pahole
@@ -69,6 +62,18 @@ is "$(cd "$work"/deb/built/*/module && echo *)" "$modules" "dkms.conf names ever
 lifecycle deb 6.1 "$work/deb/built" "$work"/packages/*.deb
 lifecycle rpm 6.1 "$work/deb/built" "$work"/packages/*.rpm
 
+# The example PMU, away from any checkout, against the package and what DKMS has kept
+sample() (
+	set -e
+	headers=$(tools/lab path headers --kernel 6.1)
+	kept=$work/deb/var/lib/dkms/fwpmu/$version
+	mkdir -p "$kept"
+	cp -R "$work/deb/built" "$kept/${headers##*/linux-headers-}"
+	cp -R samples/acme "$work"
+	make -C "$headers" M="$work/acme" FWPMU="$work/deb/usr/src/fwpmu-$version" DESTDIR="$work/deb"
+)
+ok "a driver outside the tree builds against it" sample
+
 ok "DKMS builds a clone against 6.12" dkms_build git 6.12 "$work/clone"
 ok "make install-tools" make -C "$work/clone" install-tools DESTDIR="$work/git/tools"
 lifecycle git 6.12 "$work/git/built" "$work/git/tools" "$work/git/usr/src/fwpmu-$version"
@@ -78,7 +83,8 @@ plain() {
 		KDIR="$(tools/lab path headers --kernel 6.1)"
 }
 ok "make install" plain install
-is "$(cd "$work/plain/lib/modules/test/extra/fwpmu" && echo *)" "$modules" "installs each module"
+is "$(cd "$work/plain/lib/modules/test/extra/fwpmu" && echo *.ko)" "$modules" "installs each module"
+ok "and their symbols" test -s "$work/plain/lib/modules/test/extra/fwpmu/Module.symvers"
 ok "and the command" "$work/plain/usr/local/bin/fwpmu" --help
 ok "make uninstall" plain uninstall
 is "$(find "$work/plain" ! -type d -o -name '*fwpmu*')" "" "leaves nothing"

@@ -14,7 +14,7 @@ static void let_pass(unsigned long ops)
 	unsigned long until = shared->ops + ops;
 
 	while (running() && shared->ops < until)
-		usleep(5000);
+		usleep(20000);
 }
 
 /* One CPU at a time, so that each chip keeps one. */
@@ -31,7 +31,7 @@ static void hotplug(void)
 	shared->hotplug_seq++;
 	cpu_set_online(cpu, false);
 	shared->hotplug_seq++;
-	let_pass(40);
+	let_pass(300);
 	cpu_set_online(cpu, true);
 	shared->cpu_seq[cpu]++;
 	tally(HOTPLUGS);
@@ -81,15 +81,71 @@ static void reload(void)
 	tally(RELOADS);
 }
 
+static void tell_hypervisor(const char *file, const char *text)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), SIM_DIR "/hv_24x7/%s", file);
+	if (file_write(path, "%s", text))
+		bail("cannot write %s to %s", text, path);
+}
+
+/* Under each way that firmware may have of saying so */
+static void stop_partition(void)
+{
+	static const char *const quirks[] = { "none", "absent-fails", "absent-empties" };
+	int lpar = 2 + pick(LPARS - 1);
+	char name[16];
+
+	sprintf(name, "%d", lpar);
+	tell_hypervisor("quirks", quirks[pick(ARRAY_SIZE(quirks))]);
+	shared->lpar_seq[lpar]++;
+	tell_hypervisor("stop", name);
+	let_pass(500 + pick(2000));
+	if (!pick(4))
+		hotplug();
+	tell_hypervisor("start", name);
+	shared->lpar_seq[lpar]++;
+	tally(PARTITION_STOPS);
+}
+
+static void reconfigure(void)
+{
+	shared->reconfigure_seq++;
+	tell_hypervisor("reconfigure", "1");
+	shared->reconfigure_seq++;
+	tally(RECONFIGURATIONS);
+}
+
+static void migrate(void)
+{
+	shared->migration_seq++;
+	tell_hypervisor("migrate", pick(2) ? "lower" : "higher");
+	shared->migration_seq++;
+	tally(MIGRATIONS);
+}
+
+static void change_checkpoint(void)
+{
+	static const int periods[] = { 20, 10000, 200, 0 };
+
+	set_checkpoint_ms(periods[shared->tallies[CHECKPOINT_CHANGES] % ARRAY_SIZE(periods)]);
+	tally(CHECKPOINT_CHANGES);
+}
+
+/* First each kind in quick succession, for a short run; then so that groups live through several. */
 void chaos(void)
 {
 	static void (*const mischief[])(void) = {
-		hotplug, burst, unload_in_use, hotplug, reload, burst, hotplug, burst,
+		change_checkpoint, hotplug, burst, reconfigure, stop_partition, unload_in_use, burst,
+		migrate, reload, burst, reconfigure, stop_partition,
 	};
 	unsigned int turn;
 
 	for (turn = 0; running(); turn++) {
 		mischief[turn % ARRAY_SIZE(mischief)]();
-		let_pass(50 + pick(200));
+		if (turn == ARRAY_SIZE(mischief) - 1)
+			shared->mischief_due = false;
+		let_pass(pick(shared->mischief_due ? 400 : 2000));
 	}
 }

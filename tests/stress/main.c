@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Random operations on all PMUs from several processes, while another takes
- * CPUs, firmware and modules away.  The machine is frozen and each event has a
- * counter to itself, so what the simulator was told to add is the whole truth.
+ * CPUs, firmware, partitions and modules away.  The machine is frozen and each
+ * event has a counter to itself, so what the simulator was told to add is the
+ * whole truth.
  *
  * SEED and OPS come from the environment.  The seed fixes what each process
  * chooses, but not how the processes interleave.
@@ -14,7 +15,7 @@
 
 #include "stress.h"
 
-#define OPS_A_ROUND	25000
+#define OPS_A_ROUND	100000
 #define FAIL_PERCENT	5
 
 static const char *const tally_names[TALLIES] = {
@@ -24,22 +25,30 @@ static const char *const tally_names[TALLIES] = {
 	[EXACT_CPUM_CF]		= "exact cpum_cf reads",
 	[EXACT_HWCTR]		= "exact hwctr reads",
 	[EXACT_DIAG]		= "exact cpum_cf_diag samples",
+	[EXACT_LARGE]		= "exact reads of a group of hundreds",
 	[HOTPLUGS]		= "CPUs taken offline",
 	[BURSTS]		= "spells of busy or failing firmware",
 	[RELOADS]		= "drivers reloaded",
 	[REFUSED_UNLOADS]	= "unloads refused",
+	[PARTITION_STOPS]	= "partitions stopped and started",
+	[RECONFIGURATIONS]	= "reconfigurations",
+	[MIGRATIONS]		= "partition migrations",
+	[CHECKPOINT_CHANGES]	= "changes of checkpoint_ms",
 	[FAILED_OPENS]		= "opens that failed with cause",
+	[EXACT_BESIDE_STOPPED]	= "exact reads of a group with a stopped partition",
+	[EXACT_AFTER_LAG]	= "exact reads after a place was set aside",
+	[LAGGING]		= "reads that waited for such a place",
 	[GAP]			= "retries used up at a start or stop",
 	[FAILED_RESET]		= "failed RESET read",
 	[EARLY_RESET]		= "RESET served by read-ahead",
 	[SOURCE_RESET]		= "source reset",
 	[WENT_OFFLINE]		= "the event's CPU went offline",
-	[RE_ENABLED]		= "re-enabled by perf's migration",
+	[RE_ENABLED]		= "re-enabled by a move to another CPU",
 };
 
 struct shared *shared;
 int cpus;
-bool on_linux_6_1;
+bool shared_sw_context;
 
 static unsigned long from_env(const char *name, unsigned long fallback)
 {
@@ -50,15 +59,17 @@ static unsigned long from_env(const char *name, unsigned long fallback)
 
 static void work(int worker)
 {
-	for (; running(); shared->ops++) {
+	while (running()) {
 		unsigned int choice = pick(100);
 
-		if (choice < 90)
-			group_step(worker);
-		else if (choice < 98)
-			session_step(worker);
+		if (choice < 80)
+			shared->ops += group_spell(worker);
+		else if (choice < 90)
+			shared->ops += session_spell(worker);
 		else
-			diag_step(worker);
+			shared->ops += diag_spell(worker);
+		groups_let_go();
+		session_let_go();
 	}
 	groups_close();
 }
@@ -82,6 +93,7 @@ static void play_round(unsigned long seed)
 	int i, status;
 
 	load(seed);
+	shared->mischief_due = true;
 	for (i = 0; i <= WORKERS; i++) {
 		if (fork())
 			continue;
@@ -97,6 +109,7 @@ static void play_round(unsigned long seed)
 		if (status) {
 			wrong("a process ended with status %#x", status);
 			shared->ops_limit = 0;
+			shared->mischief_due = false;
 		}
 	}
 	must("fwpmu sim stop");
@@ -105,10 +118,11 @@ static void play_round(unsigned long seed)
 int main(void)
 {
 	unsigned long seed = from_env("SEED", 1), ops = from_env("OPS", 100000), round = 0;
+	time_t start = time(NULL);
 	int i;
 
 	cpus = cpu_count();
-	on_linux_6_1 = is_linux_6_1();
+	shared_sw_context = !kernel_has("PMU_CONTEXT");
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
 		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (shared == MAP_FAILED || cpus < 4 || cpus > MAX_CPUS)
@@ -119,14 +133,14 @@ int main(void)
 		if (shared->ops_limit > ops)
 			shared->ops_limit = ops;
 		play_round(seed * 1000 + round++);
+		diag("%lu operations in %ld s", shared->ops, (long)(time(NULL) - start));
 	}
 
-	diag("seed %lu: %lu operations, %d%% of firmware calls failing",
-	     seed, shared->ops, FAIL_PERCENT);
+	diag("seed %lu, %d%% of firmware calls failing", seed, FAIL_PERCENT);
 	for (i = 0; i <= FAILED_OPENS; i++)
 		ok(shared->tallies[i], "%s: %lu", tally_names[i], shared->tallies[i]);
 	for (; i < WRONG; i++)
-		diag("exception, %s: %lu", tally_names[i], shared->tallies[i]);
+		diag("%s%s: %lu", i < GAP ? "" : "exception, ", tally_names[i], shared->tallies[i]);
 	is(shared->tallies[WRONG], 0, "no other count was lost or invented");
 	return done_testing();
 }

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A worker's /dev/hwctr session and its cpum_cf_diag samples. */
-#define _GNU_SOURCE
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -30,16 +28,9 @@ static uint64_t want;
 /* As a real counter does: never while that CPU switches tasks or events. */
 void add_in_person(uint64_t counter, int cpu, uint64_t delta)
 {
-	cpu_set_t allowed;
-
-	CPU_ZERO(&allowed);
-	CPU_SET(cpu, &allowed);
 	/* One that is offline has no events left to miss anything. */
-	if (sched_setaffinity(0, sizeof(allowed), &allowed) && cpu == STABLE_CPU)
-		bail("cannot move to CPU %d: %m", cpu);
-	sim_add("cpum_cf", counter, 0, cpu, delta);
-	memset(&allowed, 0xff, sizeof(allowed));
-	sched_setaffinity(0, sizeof(allowed), &allowed);
+	run_on(cpu);
+	add_count(CPUM_CF, counter, 0, cpu, delta);
 }
 
 /* False if this READ came without the set. */
@@ -82,7 +73,7 @@ static uint64_t read_session(int index)
 
 static void start_session(int index)
 {
-	__u64 mask = pick(1 << cpus) | 1 << STABLE_CPU;
+	__u64 mask = (pick(4) ? 0 : pick(1 << cpus)) | 1 << STABLE_CPU;
 	struct s390_ctrset_start start = {
 		.version = S390_HWCTR_START_VERSION,
 		.cpumask_len = sizeof(mask),
@@ -106,7 +97,7 @@ static void close_session(void)
 	started = false;
 }
 
-void session_step(int worker)
+static void session_step(int worker)
 {
 	unsigned int choice = pick(10), index = SESSION_INDEX + worker;
 	uint64_t delta = random(), got;
@@ -122,7 +113,7 @@ void session_step(int worker)
 		if (ioctl(session, S390_HWCTR_STOP, 0))
 			wrong("hwctr STOP: %m");
 	} else {
-		sim_add("cpum_cf", FIRST_EXTENDED + index, 0, STABLE_CPU, delta);
+		add_count(CPUM_CF, FIRST_EXTENDED + index, 0, STABLE_CPU, delta);
 		want += delta;
 		got = read_session(index);
 		if (got == want)
@@ -131,7 +122,20 @@ void session_step(int worker)
 			wrong("hwctr: got %" PRIu64 ", want %" PRIu64, got, want);
 		want = got;
 	}
+}
 
+unsigned int session_spell(int worker)
+{
+	unsigned int i, length = 1 + pick(30);
+
+	run_on(pick(4) ? STABLE_CPU : (int)pick(cpus));
+	for (i = 0; i < length; i++)
+		session_step(worker);
+	return length;
+}
+
+void session_let_go(void)
+{
 	if (session >= 0 && reloading(CPUM_CF))
 		close_session();
 }
@@ -178,7 +182,8 @@ static void judge_samples(const struct perf_event_mmap_page *ring, int index, ui
 		wrong("cpum_cf_diag: got %" PRIu64 ", want %" PRIu64, got, delta);
 }
 
-void diag_step(int worker)
+/* One sample, from the open to the close */
+unsigned int diag_spell(int worker)
 {
 	unsigned int reload_seq = shared->reload_seq[CPUM_CF];
 	const char *type = file_text(PMU_DIR "/cpum_cf_diag/type");
@@ -197,7 +202,7 @@ void diag_step(int worker)
 	if (fd < 0) {
 		if (!changed_since(&shared->reload_seq[CPUM_CF], reload_seq))
 			wrong("cpum_cf_diag: open: %s", strerror(-fd));
-		return;
+		return 1;
 	}
 
 	ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
@@ -209,4 +214,5 @@ void diag_step(int worker)
 	judge_samples(ring, DIAG_INDEX + worker, delta);
 	munmap(ring, size);
 	close(fd);
+	return 1;
 }

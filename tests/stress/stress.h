@@ -10,12 +10,16 @@
 
 #define WORKERS		4
 #define MAX_CPUS	16
+#define LPARS		3	/* ours is 1, and never stops */
 #define STABLE_CPU	1	/* never goes offline */
 
 enum tally {
 	/* What went right */
 	EXACT_KVM_HV, EXACT_HV_24X7, EXACT_IMC, EXACT_CPUM_CF, EXACT_HWCTR, EXACT_DIAG,
-	HOTPLUGS, BURSTS, RELOADS, REFUSED_UNLOADS, FAILED_OPENS,
+	EXACT_LARGE, HOTPLUGS, BURSTS, RELOADS, REFUSED_UNLOADS, PARTITION_STOPS, RECONFIGURATIONS,
+	MIGRATIONS, CHECKPOINT_CHANGES, FAILED_OPENS,
+	/* ... but need not come about in a short run */
+	EXACT_BESIDE_STOPPED, EXACT_AFTER_LAG, LAGGING,
 	/* The exceptions that the manual lists */
 	GAP, FAILED_RESET, EARLY_RESET, SOURCE_RESET, WENT_OFFLINE, RE_ENABLED,
 	WRONG,
@@ -26,7 +30,11 @@ enum tally {
 struct shared {
 	atomic_ulong ops;
 	atomic_ulong ops_limit;
+	atomic_bool mischief_due;	/* each kind has to happen once */
 	atomic_uint hotplug_seq;
+	atomic_uint migration_seq;
+	atomic_uint reconfigure_seq;
+	atomic_uint lpar_seq[LPARS + 1];	/* odd while it is stopped */
 	atomic_uint cpu_seq[MAX_CPUS];
 	atomic_uint reload_seq[DRIVERS];	/* while odd, nobody keeps it open */
 	atomic_uint type[DRIVERS];
@@ -35,7 +43,7 @@ struct shared {
 
 extern struct shared *shared;
 extern int cpus;
-extern bool on_linux_6_1;
+extern bool shared_sw_context;
 
 static inline bool changed_since(const atomic_uint *seq, unsigned int then)
 {
@@ -49,12 +57,13 @@ static inline bool reloading(enum driver driver)
 
 static inline bool running(void)
 {
-	return shared->ops < shared->ops_limit;
+	return shared->ops < shared->ops_limit || shared->mischief_due;
 }
 
-static inline void tally(enum tally what)
+static inline enum tally tally(enum tally what)
 {
 	shared->tallies[what]++;
+	return what;
 }
 
 static inline unsigned int pick(unsigned int below)
@@ -64,13 +73,28 @@ static inline unsigned int pick(unsigned int below)
 
 #define wrong(...) do { tally(WRONG); diag(__VA_ARGS__); } while (0)
 
+enum account { FAILURES, GAPS, RESETS, ACCOUNTS };
+
+/* As pmu_stat() and sim_add(), but quicker */
+uint64_t account_of(enum driver driver, enum account account);
+void add_count(enum driver driver, uint64_t config, uint64_t config1, int cpu, uint64_t delta);
+
+/* Stay on that CPU from now on, if it is online. */
+void run_on(int cpu);
+/* Where a 24x7 or nest event that is opened on @cpu goes, probably */
+int owner_of(enum driver driver, int cpu);
+
 /* Add to a cpum_cf counter of a CPU while running there. */
 void add_in_person(uint64_t counter, int cpu, uint64_t delta);
 
-/* One operation of a worker */
-void group_step(int worker);
-void session_step(int worker);
-void diag_step(int worker);
+/* A worker's spell of operations on one thing.  Each returns their number. */
+unsigned int group_spell(int worker);
+unsigned int session_spell(int worker);
+unsigned int diag_spell(int worker);
+
+/* Close what keeps a driver from being reloaded. */
+void groups_let_go(void);
+void session_let_go(void);
 
 /* In a safe order, which a process's exit does not promise */
 void groups_close(void);

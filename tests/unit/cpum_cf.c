@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/cpum_cf/rules.c src/cpum_cf/span.c
+// sources: src/cpum_cf/attr.c src/cpum_cf/sets.c src/cpum_cf/span.c
 /* cpum_cf's attribute rules, CPU masks and sample layout. */
+#include "../../src/cpum_cf/attr.h"
+#include "../../src/cpum_cf/hwctr_mask.h"
 #include "../../src/cpum_cf/span.h"
 #include "tap.h"
 

@@ -124,6 +124,16 @@ static void bad_entry(unsigned int at, unsigned int value, const char *what)
 	   "parsing ends at %s, and keeps what came before", what);
 }
 
+static void test_odd_length(void)
+{
+	struct catalog catalog = catalog_new(1);
+
+	put_be(catalog_add(&catalog, 2, 8, "A", "", ""), 2, 32 + 3);
+	catalog_grow(&catalog, 3);
+	catalog_add(&catalog, 2, 16, "B", "", "");
+	is_str(names(&catalog, 2), "A B", "an entry of odd length costs no event");
+}
+
 static void test_real_catalog(void)
 {
 	static u8 bytes[64 * CATALOG_PAGE];
@@ -159,7 +169,7 @@ int main(void)
 	test_header();
 	test_names();
 	bad_entry(0, 0, "a length of 0");
-	bad_entry(0, 40, "a length that is no multiple of 16");
+	test_odd_length();
 	bad_entry(0, 4096, "an entry that overruns the section");
 	bad_entry(26, 7, "a last string that overruns the entry by a byte");
 	bad_entry(20, 1, "a string shorter than its length field");

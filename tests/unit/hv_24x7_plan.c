@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/reader.c src/hv_24x7/trust.c
-// sources: src/sim/hv_24x7_data.c
+// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/planner.c
+// sources: src/hv_24x7/reader.c src/hv_24x7/check.c src/hv_24x7/probe.c
+// sources: src/sim/hv_24x7/data.c
 /* The planner: worked examples, and properties of seeded plans. */
 #include "tap.h"
 #include "../hv_24x7/firmware.h"
@@ -30,7 +31,7 @@ static void judge_call(struct plan *plan, unsigned int *covered)
 	unsigned int bytes = 0, r, i;
 
 	for (r = 0; r < call.nr_rects; r++) {
-		const struct hv24x7_rect *rect = &call.rects[r];
+		const struct hv24x7_rect *rect = call.rects[r];
 		struct hv24x7_counter **counters = call.counters + rect->first;
 		bool groups = v2 && rect->domain != 1;
 		unsigned int places = 0;
@@ -60,10 +61,10 @@ static struct plan make_plan(unsigned int shapes)
 
 	for (i = 0; i < bench.count; i++)
 		list[i] = &bench.counters[i];
-	hv24x7_arrange(&bench.reader.layout, list, bench.count, ++bench.reader.orders);
+	hv24x7_arrange(&bench.channel.wire.layout, shapes, list, bench.count);
 
 	for (i = 0; i < bench.count; i += call.count) {
-		hv24x7_pack(&bench.reader.layout, shapes, list + i, bench.count - i, &call);
+		hv24x7_pack(&bench.channel.wire.layout, shapes, list + i, bench.count - i, &call);
 		judge_call(&plan, covered);
 		plan.exact &= !(call.shapes & ~shapes);
 		plan.full &= i + call.count == bench.count || call.bytes + 56 > 4064;
@@ -119,17 +120,35 @@ static void test_limits(unsigned int version, bool smt8, unsigned int singles, u
 
 static void test_same_set(void)
 {
-	static struct hv24x7_counter *first[MAX_COUNTERS];
-	u64 order;
+	struct hv24x7_planner *planner = &bench.reader.planner;
+	unsigned int healthy;
+	u64 plans;
 
 	block(1, false, 3, 3, 4, 50, 64);
-	memcpy(first, list, sizeof(first));
-	order = list[0]->order;
-	make_plan(HV24X7_ALL_SHAPES);
-	ok(list[0]->order == order && !memcmp(first, list, sizeof(first)),
-	   "a set gets its order back without sorting");
+	healthy = bench_settle();
+	plans = planner->plans;
+	bench_read();
+	ok(planner->plans == plans && right() == bench.count, "a set is not planned again");
+
 	bench.count--;
-	ok(make_plan(HV24X7_ALL_SHAPES).covers && list[0]->order != order, "a part of it does not");
+	bench_read();
+	ok(planner->plans == plans + 1 && right() == bench.count, "a part of it is");
+	bench.count++;
+	bench_read();
+	ok(planner->plans == plans + 2 && right() == bench.count, "and then the whole");
+
+	bench.machine.absent = 1;
+	bench_read();
+	bench.machine.absent = U16_MAX;
+	bench_work();
+	bench_read();
+	ok(right() == bench.count && bench_read() == healthy, "a failure leaves no broken plan");
+
+	plans = planner->plans;
+	bench.machine.version = 2;
+	bench.channel.wire.layout.version = 2;
+	bench_read();
+	ok(planner->plans == plans + 1 && right() == bench.count, "another interface gets its own");
 }
 
 static void test_properties(void)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/imc/catalog.c src/sim/imc_tree.c src/sim/imc_boot.c src/sim/imc_default.c
+// sources: src/imc/catalog.c src/sim/imc/tree.c src/sim/imc/boot.c src/sim/imc/default_catalog.c
 // libs: -lfdt
 /* The IMC catalog parser, on trees that libfdt edits and the simulator boots. */
 #include <libfdt.h>
 
 #include "../../src/imc/catalog.h"
-#include "../../src/sim/imc_boot.h"
+#include "../../src/sim/imc/boot.h"
 #include "tap.h"
 
 #define BLOB_SIZE	(1 << 20)

@@ -11,6 +11,9 @@
 #define CF_COUNTERS	496
 #define UNUSED		__attribute__((__unused__))
 
+/* Whose PMUs and device the functions here use: by default those with no prefix. */
+void cf_use_prefix(const char *prefix);
+
 /* Load the frozen simulator, write "FILE=VALUE ..." to it, load the driver. */
 void cf_load(const char *settings);
 /* Likewise under a simulator that stays. */
@@ -38,7 +41,7 @@ void cf_close(const int *fds, unsigned int count);
 struct cf_cost {
 	double instructions;
 	double elsewhere;	/* those of them on CPUs other than 0 */
-	double us;
+	double us;		/* in the quickest tenth */
 };
 
 struct cf_cost cf_measure(void (*work)(void *arg), void *arg, unsigned int times);

@@ -21,17 +21,25 @@ static double cpu_us(void)
 struct cf_cost cf_measure(void (*work)(void *arg), void *arg, unsigned int times)
 {
 	uint64_t here = cf_cpu(0).instructions, all = cf_cpu(-1).instructions;
-	double us = cpu_us();
+	unsigned int batch = (times + 9) / 10, done;
+	double least = 0;
 
-	for (unsigned int i = 0; i < times; i++)
-		work(arg);
-	us = cpu_us() - us;
+	/* The guest's clock runs on while the host does something else. */
+	for (done = 0; done < times; done += batch) {
+		double us = cpu_us();
+
+		for (unsigned int i = 0; i < batch; i++)
+			work(arg);
+		us = cpu_us() - us;
+		if (!done || us < least)
+			least = us;
+	}
 	all = cf_cpu(-1).instructions - all;
 	here = cf_cpu(0).instructions - here;
 	return (struct cf_cost) {
-		.instructions = (double)all / times,
-		.elsewhere = all > here ? (double)(all - here) / times : 0,
-		.us = us / times,
+		.instructions = (double)all / done,
+		.elsewhere = all > here ? (double)(all - here) / done : 0,
+		.us = least / batch,
 	};
 }
 

@@ -122,9 +122,9 @@ int log_count(const char *text)
 	return count;
 }
 
-bool is_linux_6_1(void)
+bool kernel_has(const char *probe)
 {
-	return !strncmp(file_text("/proc/sys/kernel/osrelease"), "6.1.", 4);
+	return !sh("grep -qw HAVE_%s /tests/lib/probes.h", probe);
 }
 
 int cpu_count(void)
@@ -214,6 +214,12 @@ int group_read(int fd, uint64_t *values, unsigned int count)
 uint64_t pmu_stat(const char *pmu, const char *name)
 {
 	return file_number(PMU_DIR "/%s/fwpmu/%s", pmu, name);
+}
+
+void set_checkpoint_ms(unsigned int ms)
+{
+	if (file_write("/sys/module/fwpmu_core/parameters/checkpoint_ms", "%u", ms))
+		bail("cannot set checkpoint_ms");
 }
 
 static uint64_t sim_counter(const char *model, const char *verb, uint64_t config,

@@ -44,8 +44,8 @@ TAP_PRINTF(2) int file_write(const char *path, const char *fmt, ...);
 void log_mark(void);
 int log_count(const char *text);
 
-/* There all software PMUs share one context, and perf goes another way. */
-bool is_linux_6_1(void);
+/* By the name of one of scripts/probes/, in capitals.  A release says little. */
+bool kernel_has(const char *probe);
 
 int cpu_count(void);
 void cpu_set_online(int cpu, bool online);
@@ -68,6 +68,9 @@ int group_read(int fd, uint64_t *values, unsigned int count);
 
 /* A file of the PMU's fwpmu/ directory, such as "failures". */
 uint64_t pmu_stat(const char *pmu, const char *name);
+
+/* Set fwpmu_core's parameter. */
+void set_checkpoint_ms(unsigned int ms);
 
 /* @model is the directory in SIM_DIR. */
 void sim_set(const char *model, uint64_t config, uint64_t config1, int cpu, uint64_t value);

@@ -14,6 +14,11 @@ perf_counts() {
 	awk -F, '/^[^#]/ && $1 != "" { printf "%s%s", sep, $1; sep = " " }' /tmp/perf.csv
 }
 
+# kernel_has PROBE: one of scripts/probes/, in capitals
+kernel_has() {
+	grep -qw "HAVE_$1" /tests/lib/probes.h
+}
+
 log_mark() {
 	log_lines=$(dmesg | wc -l)
 }

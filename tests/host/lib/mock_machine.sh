@@ -11,7 +11,7 @@ trap 'rm -rf "$work"' EXIT
 PROFILE=$PWD/tests/guest/data/profile-v1
 
 export SYSFS_PATH="$work/sys" PROCFS_PATH="$work/proc" DEBUGFS_PATH="$work/debug"
-export MOCK="$work" LC_ALL=C
+export OS_RELEASE_PATH="$work/os-release" MOCK="$work" LC_ALL=C
 # A sanitizer's report must not pass for a refusal.
 export ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99:halt_on_error=1
 PMUS=$SYSFS_PATH/bus/event_source/devices
@@ -21,6 +21,7 @@ SIM=$DEBUGFS_PATH/fwpmu_sim
 mkdir "$work/bin"
 ln -s "$PWD/tests/host/lib/mock_modprobe.sh" "$work/bin/modprobe"
 ln -s "$PWD/tests/host/lib/mock_modprobe.sh" "$work/bin/rmmod"
+ln -s "$PWD/tests/host/lib/mock_modprobe.sh" "$work/bin/modinfo"
 PATH=$work/bin:$PATH
 
 # put FILE LINE...

@@ -2,7 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # modprobe and rmmod for mock_machine.sh.  A module fails to load if there is a
 # file $MOCK/refuse/MODULE, which holds the driver's reason or is empty.
+# As modinfo it prints $MOCK/sig_id, and without that file finds no module.
 
+[ "${0##*/}" != modinfo ] || exec cat "$MOCK/sig_id"
 echo "${0##*/} $*" >>"$MOCK/modules.log"
 if [ "${0##*/}" = rmmod ]; then
 	exec rm -r "${SYSFS_PATH:?}/module/$1"
@@ -23,5 +25,6 @@ mkdir "$SYSFS_PATH/module/$1"
 for model in ${MOCK_MODELS:-kvm-hv hv_24x7 imc cpum_cf}; do
 	mkdir -p "$DEBUGFS_PATH/fwpmu_sim/$model"
 	(cd "$DEBUGFS_PATH/fwpmu_sim/$model" &&
-		touch calls fail counter catalog topology version dtb chips authorization machine)
+		touch calls fail counter catalog topology version dtb chips authorization machine \
+			threads partitions vcpus ../processor)
 done

@@ -5,7 +5,7 @@
  * "TYPE CONFIG CONFIG1 CPU alone|group", the configs in hexadecimal:
  *
  *	PATTERN: 0 10 EIO 30	what each read gives; the last word repeats
- *	PATTERN: EACCES		the open fails; or with ETIMEDOUT, or FAIL for EIO
+ *	PATTERN: EACCES		the open fails; or ETIMEDOUT, ENOENT, or FAIL for EIO
  *	PATTERN: FAIL x2	any line may be good for so many opens only
  *
  * Without a line the open gives EIO.  The first read comes a millisecond after
@@ -80,7 +80,8 @@ static int open_event(const struct perf_event_attr *attr, int cpu, int leader)
 	snprintf(key, sizeof(key), "%u %llx %llx %d %s", attr->type, attr->config, attr->config1,
 		 cpu, grouped ? "group" : "alone");
 	find_script(key, script);
-	errno = strstr(script, "EACCES") ? EACCES : strstr(script, "ETIMEDOUT") ? ETIMEDOUT : EIO;
+	errno = strstr(script, "EACCES") ? EACCES : strstr(script, "ETIMEDOUT") ? ETIMEDOUT :
+		strstr(script, "ENOENT") ? ENOENT : EIO;
 	if (!*script || strstr(script, "FAIL") || errno != EIO)
 		return -1;
 
@@ -183,7 +184,12 @@ int ioctl(int fd, unsigned long request, void *argument)
 
 int close(int fd)
 {
-	if (is_event(fd))
+	if (is_event(fd)) {
 		*events[fd].script = '\0';
+		/* As in perf, it leaves its group, and the next event may get its number. */
+		for (int other = 0; other < FDS; other++)
+			if (events[other].next == fd)
+				events[other].next = events[fd].next;
+	}
 	return syscall(SYS_close, fd);
 }

@@ -4,11 +4,10 @@
 # lifecycle.sh deb|rpm|git VERSION: install, use and remove fwpmu with Debian's
 # own dpkg, rpm, DKMS and kmod.  The guest has no compiler and no headers, so
 # the install scripts stop after `dkms add`, and the host's build is put in.
-. /tests/lib/tap.sh
+# shellcheck source=tests/install/guest/common.sh
+. /data/given/common.sh
 
 way=$1 version=$2
-GIVEN=/data/given
-MODULES=/lib/modules/$(uname -r)
 PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/bench
 
 install_deb() { dpkg --force-depends -i $GIVEN/*.deb; }
@@ -26,21 +25,13 @@ remove_git() {
 			/usr/local/share/man/man1/fwpmu.1
 }
 
-# All but the records of the package managers and of depmod
-files() {
-	find / -xdev \( -path /var/lib/dpkg -o -path /var/lib/rpm -o -path /root -o -path /tmp \
-		-o -path /var/log -o -path "$MODULES/modules.*" \) -prune -o \
-		\( ! -type d -o -name '*fwpmu*' \) -print | sort
-}
-
 loaded() {
 	cut -d' ' -f1 /proc/modules | sort | xargs
 }
 
 # Nothing that the lab built may stand in for what is installed.
-cd / || exit
-rm -r /modules "$MODULES/extra" /usr/bin/fwpmu
-mkdir -p /var/lib/dpkg /var/log /var/tmp /usr/src
+rm /usr/bin/fwpmu
+mkdir -p /var/lib/dpkg /usr/src
 : >/var/lib/dpkg/status
 files >/tmp/before
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/io.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 
@@ -11,6 +12,10 @@
 /* The processor is the simulated machine's, and no other register is wanted. */
 #undef mfspr
 #define mfspr(reg) ({ BUILD_BUG_ON((reg) != SPRN_PVR); peer_24x7_pvr; })
+
+/* The glue needs the address itself, and its __va() leaves one of the linear map alone. */
+#undef virt_to_phys
+#define virt_to_phys(address) ((unsigned long)(address))
 
 #undef pr_fmt
 #include "hv-24x7.c"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the in-tree driver needs of the kernel, served from the hv_24x7 seam. */
 #include <linux/io.h>
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/stdarg.h>
@@ -17,6 +18,25 @@ static const struct fwpmu_hv_24x7_seam *seam;
 int peer_24x7_threads;
 unsigned long peer_24x7_pvr;
 
+/*
+ * The driver's per-CPU buffers lie in the linear map when it is built in, but
+ * need not in a module.  The last answer is kept, so that it costs no time.
+ */
+static void *linear(unsigned int argument, unsigned long address)
+{
+	static DEFINE_PER_CPU(unsigned long, from[2]);
+	static DEFINE_PER_CPU(void *, to[2]);
+	void *buf = (void *)address;
+
+	if (raw_cpu_read(from[argument]) == address)
+		return raw_cpu_read(to[argument]);
+	if (is_vmalloc_addr(buf))
+		buf = page_address(vmalloc_to_page(buf)) + offset_in_page(buf);
+	raw_cpu_write(to[argument], buf);
+	raw_cpu_write(from[argument], address);
+	return buf;
+}
+
 /* Kbuild gives plpar_hcall_norets() this name. */
 long peer_24x7_hcall(unsigned long opcode, ...)
 {
@@ -32,7 +52,7 @@ long peer_24x7_hcall(unsigned long opcode, ...)
 
 	switch (opcode) {
 	case H_GET_24X7_DATA:
-		return seam->data(__va(arg[0]), arg[1], __va(arg[2]), arg[3]);
+		return seam->data(linear(0, arg[0]), arg[1], linear(1, arg[2]), arg[3]);
 	case H_GET_24X7_CATALOG_PAGE:
 		return seam->catalog_page(__va(arg[0]), arg[1], arg[2]);
 	case H_GET_PERF_COUNTER_INFO:

@@ -3,11 +3,16 @@
 #ifndef PEER_CPUM_CF_GLUE_H
 #define PEER_CPUM_CF_GLUE_H
 
+#include <linux/miscdevice.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 
 /* The driver defines its own, as if it came first. */
 #undef pr_fmt
+
+/* These put the module's prefix= before the names. */
+int peer_pmu_register(struct pmu *pmu, const char *name, int type);
+int peer_misc_register(struct miscdevice *device);
 
 /* Linux 6.1, where the point is to see the same driver under an older perf core */
 #if !__has_include("asm/ctlreg.h")
