@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Our cpum_cf beside the in-tree driver; Documentation/cpum_cf.md has the method. */
+/* Our cpum_cf beside the in-tree driver; Documentation/figures.md has the method. */
 #include <stdio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -7,6 +7,7 @@
 #include "cf.h"
 
 #define TIMES	50
+#define ROUNDS	9
 
 static void use_event(void *unused UNUSED)
 {
@@ -88,39 +89,44 @@ static const struct {
 	{ "a hwctr session on one CPU", session_cost, 0 },
 };
 
-/* The quickest of three: QEMU translates code on first use, and its host is busy. */
-static void run_all(struct cf_cost *costs)
+/* The quickest round: QEMU translates code on first use, and its host is busy. */
+static void run(size_t workload, const char *prefix, struct cf_cost *best)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
-		for (int round = 0; round < 3; round++) {
-			struct cf_cost cost = workloads[i].run(workloads[i].size);
+	struct cf_cost cost;
 
-			if (!round || cost.us < costs[i].us)
-				costs[i] = cost;
-		}
-	}
+	cf_use_prefix(prefix);
+	cost = workloads[workload].run(workloads[workload].size);
+	if (!best->us || cost.us < best->us)
+		*best = cost;
 }
 
 int main(void)
 {
-	struct cf_cost ours[ARRAY_SIZE(workloads)], peer[ARRAY_SIZE(workloads)];
+	struct cf_cost ours[ARRAY_SIZE(workloads)] = {}, peer[ARRAY_SIZE(workloads)] = {};
 	struct utsname system;
 
 	pin_to_cpu(0);
 	cf_load("");
-	run_all(ours);
-	must("rmmod fwpmu_cpum_cf && modprobe peer_cpum_cf");
-	run_all(peer);
+	must("modprobe peer_cpum_cf prefix=peer_");
+
+	/* In turns, so that a busy spell slows both alike. */
+	for (int round = 0; round < ROUNDS; round++) {
+		for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
+			run(i, "", &ours[i]);
+			run(i, "peer_", &peer[i]);
+		}
+	}
 
 	uname(&system);
-	printf("%-32s %22s %15s %15s\n", system.release, "instructions", "on other CPUs",
+	printf("%-32s %22s %15s %22s\n", system.release, "instructions", "on other CPUs",
 	       "CPU time, us");
-	printf("%-32s %7s %7s %6s %7s %7s %7s %7s\n", "", "ours", "in-tree", "ratio",
-	       "ours", "in-tree", "ours", "in-tree");
+	printf("%-32s %7s %7s %6s %7s %7s %7s %7s %6s\n", "", "ours", "in-tree", "ratio",
+	       "ours", "in-tree", "ours", "in-tree", "ratio");
 	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++)
-		printf("%-32s %7.1f %7.1f %6.1f %7.1f %7.1f %7.0f %7.0f\n", workloads[i].name,
+		printf("%-32s %7.1f %7.1f %6.2f %7.1f %7.1f %7.1f %7.1f %6.2f\n", workloads[i].name,
 		       ours[i].instructions, peer[i].instructions,
-		       peer[i].instructions / ours[i].instructions,
-		       ours[i].elsewhere, peer[i].elsewhere, ours[i].us, peer[i].us);
+		       ours[i].instructions / peer[i].instructions,
+		       ours[i].elsewhere, peer[i].elsewhere, ours[i].us, peer[i].us,
+		       ours[i].us / peer[i].us);
 	return 0;
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Our hv_24x7 beside the in-tree driver; Documentation/hv_24x7.md has the
- * method.  An argument picks the workloads whose names hold it, or "scale".
+ * Our hv_24x7 beside the in-tree driver; Documentation/figures.md has the
+ * method.  An argument is a pattern that picks workloads by name, or "scale".
  */
+#include <fnmatch.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -31,17 +32,24 @@ struct workload {
 	bool grouped;
 	bool whole_life;	/* from open to close, not one round of reads */
 	int repeats;
+	bool dead;		/* core 1 has gone since the start */
+	int latency_us;
 };
 
 static const struct workload workloads[] = {
-	{ "1 event, open to close",	1,   1, false, true,  200 },
-	{ "1 event, a read",		1,   1, false, false, 2000 },
-	{ "group of 4, a read",		4,   1, true,  false, 2000 },
-	{ "group of 120, a read",	120, 1, true,  false, 300 },
-	{ "group of 1000, a read",	250, 4, true,  false, 100 },
-	{ "253 events, open to close",	253, 1, false, true,  5 },
-	{ "253 events, a read of each",	253, 1, false, false, 100 },
-	{ "2024 events, a read of each", 253, 8, false, false, 20 },
+	{ "1 event, open to close",	    1,   1, false, true,  200,  false, 0 },
+	{ "1 event, a read",		    1,   1, false, false, 2000, false, 0 },
+	{ "group of 4, a read",		    4,   1, true,  false, 2000, false, 0 },
+	{ "group of 120, a read",	    120, 1, true,  false, 300,  false, 0 },
+	{ "group of 1000, a read",	    250, 4, true,  false, 100,  false, 0 },
+	{ "253 events, open to close",	    253, 1, false, true,  5,    false, 0 },
+	{ "253 events, a read of each",	    253, 1, false, false, 100,  false, 0 },
+	{ "2024 events, a read of each",    253, 8, false, false, 20,   false, 0 },
+	{ "506, half dead, a read of each", 253, 2, false, false, 50,   true,  0 },
+	{ "group of 1000, 250 dead",	    250, 4, true,  false, 100,  true,  0 },
+	{ "100 us: 1 event, a read",	    1,   1, false, false, 200,  false, 100 },
+	{ "100 us: group of 120",	    120, 1, true,  false, 100,  false, 100 },
+	{ "100 us: 253, a read of each",    253, 1, false, false, 20,   false, 100 },
 };
 
 static struct events events;
@@ -111,6 +119,21 @@ static bool run_once(const struct workload *work)
 	return good;
 }
 
+/* Into the steady state: rectangles checked, dead places known, read-ahead at its pace */
+static void warm_up(const struct workload *work)
+{
+	int i;
+
+	open_events(&events, work->grouped);
+	switch_events(work, PERF_EVENT_IOC_ENABLE);
+	if (events.count > 4 && !strcmp(events.pmu, OURS))
+		await_rectangles(&events, work->grouped, "offsets");
+	set_file(KNOB("absent"), work->dead ? "1" : "65535");
+	set_file(KNOB("latency_us"), "%d", work->latency_us);
+	for (i = 0; i < 3; i++)
+		read_events(work);
+}
+
 /* Calls and bytes are means.  Time is the least, since the host is shared. */
 static struct cost measure(const struct workload *work, const char *pmu)
 {
@@ -119,11 +142,10 @@ static struct cost measure(const struct workload *work, const char *pmu)
 	int i;
 
 	choose_named(&events, pmu, work->names, work->cores);
-	if (!work->whole_life) {
-		open_events(&events, work->grouped);
-		switch_events(work, PERF_EVENT_IOC_ENABLE);
-		read_events(work);
-	}
+	if (work->whole_life)
+		run_once(work);
+	else
+		warm_up(work);
 
 	calls = sim_calls(MODEL);
 	bytes = file_number(KNOB("bytes"));
@@ -142,33 +164,11 @@ static struct cost measure(const struct workload *work, const char *pmu)
 	run_once(work);
 	watching = NULL;
 
+	set_file(KNOB("absent"), "65535");
+	set_file(KNOB("latency_us"), "0");
 	if (!work->whole_life)
 		close_events(&events);
 	return cost;
-}
-
-static int compare_configs(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
-/*
- * On version 2 below SMT8 a request has one core.  A counter then costs the
- * bytes from its neighbour, or 32 in a request of its own.
- */
-static unsigned int fewest_calls(const struct workload *work)
-{
-	uint64_t bytes = 32, gap;
-	unsigned int i;
-
-	choose_named(&events, OURS, work->names, 1);
-	qsort(events.config, events.count, sizeof(*events.config), compare_configs);
-	for (i = 1; i < events.count; i++) {
-		gap = (events.config[i] - events.config[i - 1]) >> 32;
-		bytes += gap < 32 ? gap : 32;
-	}
-	return (bytes * work->cores + 4063) / 4064 * (work->whole_life ? 2 : 1);
 }
 
 static void print_cost(const char *name, const char *driver, struct cost cost)
@@ -178,9 +178,9 @@ static void print_cost(const char *name, const char *driver, struct cost cost)
 	if (cost.stretch)
 		snprintf(stretch, sizeof(stretch), "%" PRIu64, cost.stretch);
 	if (cost.failed)
-		printf("# %-29s %-8s %9s", name, driver, "fails");
+		printf("# %-30s %-8s %9s", name, driver, "fails");
 	else
-		printf("# %-29s %-8s %9.1f %10.0f %7s %10.1f", name, driver, cost.calls,
+		printf("# %-30s %-8s %9.1f %10.0f %7s %10.1f", name, driver, cost.calls,
 		       cost.bytes, stretch, cost.cpu_us);
 }
 
@@ -189,11 +189,33 @@ static void print_costs(const struct workload *work, struct cost peer, struct co
 	print_cost(work->name, "in-tree", peer);
 	printf("\n");
 	print_cost("", "ours", ours);
-	printf(" %6u", fewest_calls(work));
+	choose_named(&events, OURS, work->names, work->cores - work->dead);
+	printf(" %6u", fewest_calls(&events) * (work->whole_life ? 2 : 1));
 	if (!peer.failed)
 		printf(" %9.1f %8.2f", peer.calls / ours.calls, ours.cpu_us / peer.cpu_us);
 	printf("\n");
 	fflush(stdout);
+}
+
+/* What no driver can save: the same reads of an event that does nothing */
+static void print_floor(const struct workload *work, struct cost peer)
+{
+	double least = 1e18;
+	unsigned int i;
+
+	events = (struct events) { .pmu = "software", .count = work->names * work->cores };
+	for (i = 0; i < events.count; i++)
+		events.config[i] = PERF_COUNT_SW_DUMMY;
+	open_events(&events, false);
+	switch_events(work, PERF_EVENT_IOC_ENABLE);
+	for (i = 0; i < (unsigned int)work->repeats; i++) {
+		double start = cpu_us();
+
+		read_events(work);
+		least = fmin(least, cpu_us() - start);
+	}
+	close_events(&events);
+	printf("# %-30s %-8s %39.1f %25.2f\n", "", "none", least, least / peer.cpu_us);
 }
 
 static FILE *start_perf(const char *pmu, pid_t *pid)
@@ -263,24 +285,26 @@ static void compare_drivers(const char *pick)
 	struct cost peer;
 
 	if (access("/sys/module/peer_24x7", F_OK)) {
-		load_driver(catalog_of_253(), "prefix=fw_");
-		must("modprobe peer_24x7");
+		set_catalog(catalog_of_253());
+		must("modprobe peer_24x7 && modprobe " DRIVER " prefix=fw_");
 	}
-	diag("%-29s %-8s %9s %10s %7s %10s %6s %9s %8s", "", "driver", "calls", "bytes",
+	diag("%-30s %-8s %9s %10s %7s %10s %6s %9s %8s", "", "driver", "calls", "bytes",
 	     "stretch", "CPU us", "fewest", "calls / n", "CPU x n");
 
 	for (work = workloads; work < workloads + ARRAY_SIZE(workloads); work++) {
 		struct cost ours;
 
-		if (!strstr(work->name, pick))
+		if (fnmatch(pick, work->name, FNM_EXTMATCH))
 			continue;
 		peer = measure(work, PEER);
 		ours = measure(work, OURS);
 		print_costs(work, peer, ours);
+		if (!strcmp(work->name, "253 events, a read of each"))
+			print_floor(work, peer);
 		if (ours.failed)
 			bail("our driver failed a read");
 	}
-	if (strstr(tick.name, pick)) {
+	if (!fnmatch(pick, tick.name, FNM_EXTMATCH)) {
 		peer = measure_perf(&tick, PEER);
 		print_costs(&tick, peer, measure_perf(&tick, OURS));
 	}
@@ -392,14 +416,14 @@ static void scale_events(int cores)
 
 int main(int argc, char **argv)
 {
-	const char *pick = argc > 1 ? argv[1] : "";
+	const char *pick = argc > 1 ? argv[1] : "*";
 
 	/* The events' own CPU, so that all their work is in our CPU time. */
 	pin_to_cpu(0);
 	start_simulator("cores=10");
 	diag("catalog: %s", catalog_of_253());
 
-	if (strstr("scale", pick)) {
+	if (!fnmatch(pick, "scale", FNM_EXTMATCH)) {
 		scale_catalog();
 		load_driver(catalog_of_253(), "");
 		scale_events(1);

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # arch: ppc64le
-# lab: --machine powernv --built-in-imc --module imc_window
+# lab: --icount --machine powernv --built-in-imc --module imc_window
 # The built-in nest IMC driver and ours, on the same window in one PowerNV guest.
 set -e
 

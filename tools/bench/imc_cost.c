@@ -7,10 +7,11 @@
 #include "guest.h"
 
 #define CODE	0xd0
-#define ROUNDS	9
+/* Many short ones: some will not be disturbed by the host. */
+#define ROUNDS	200
 
 struct subject {
-	const char *pmu;
+	struct perf_event_attr attr;
 	int fd;
 };
 
@@ -28,7 +29,10 @@ static void sample_like_likwid(const struct subject *subject)
 
 static void open_and_close(const struct subject *subject)
 {
-	close(event_start(subject->pmu, CODE, 0, 0));
+	int fd = event_open(&subject->attr, -1, 0, -1);
+
+	event_ioctl(fd, PERF_EVENT_IOC_ENABLE);
+	close(fd);
 }
 
 static const struct workload {
@@ -36,9 +40,9 @@ static const struct workload {
 	void (*run)(const struct subject *subject);
 	int repeats;
 } workloads[] = {
-	{ "read", read_once, 5000 },
-	{ "disable, read, enable", sample_like_likwid, 1000 },
-	{ "open and close one more", open_and_close, 20 },
+	{ "read", read_once, 200 },
+	{ "disable, read, enable", sample_like_likwid, 50 },
+	{ "open and close one more", open_and_close, 5 },
 };
 
 static double now_us(void)
@@ -51,9 +55,11 @@ static double now_us(void)
 
 static double measure(const struct workload *workload, const char *pmu)
 {
-	struct subject subject = { pmu, event_start(pmu, CODE, 0, 0) };
-	double time = now_us();
+	struct subject subject = { event_attr(pmu, CODE, 0), event_start(pmu, CODE, 0, 0) };
+	double time;
 
+	workload->run(&subject);
+	time = now_us();
 	for (int i = 0; i < workload->repeats; i++)
 		workload->run(&subject);
 	time = now_us() - time;
@@ -78,7 +84,7 @@ int main(int argc, char **argv)
 			if (time < best[turn % 2])
 				best[turn % 2] = time;
 		}
-		printf("%-26s %18.1f %18.1f  %5.2f\n", workloads[i].name, best[0], best[1],
+		printf("%-26s %18.2f %18.2f  %5.2f\n", workloads[i].name, best[0], best[1],
 		       best[1] / best[0]);
 	}
 	return 0;
