@@ -13,7 +13,7 @@
 
 static LIST_HEAD(pmus);
 static DEFINE_MUTEX(pmus_lock);		/* guards pmus; inside the hotplug lock */
-static DEFINE_MUTEX(owners_lock);	/* guards all owner masks; innermost */
+static DEFINE_MUTEX(owners_lock);	/* guards a handover of ownership; innermost */
 static enum cpuhp_state hotplug_state;
 
 static int chip_of(struct fwpmu_instance *inst, unsigned int cpu)
@@ -38,6 +38,10 @@ static int last_on_chip(struct fwpmu_instance *inst, const struct cpumask *mask,
 int fwpmu_owner_of(struct fwpmu_instance *inst, unsigned int cpu)
 {
 	int owner;
+
+	/* Tools mostly open on a CPU from cpumask, and need not pay for a search of all chips. */
+	if (cpumask_test_cpu(cpu, inst->owners))
+		return cpu;
 
 	mutex_lock(&owners_lock);
 	owner = last_on_chip(inst, inst->owners, chip_of(inst, cpu), -1);
