@@ -117,20 +117,38 @@ static bool follows_tasks(const struct perf_event *event)
 	return event->hw.target;
 }
 
+/* A user disables an event under its own or its leader's child_mutex. */
+static bool may_be_disabled(struct perf_event *event)
+{
+	return mutex_is_locked(&event->child_mutex) ||
+	       mutex_is_locked(&event->group_leader->child_mutex);
+}
+
 /*
  * perf stops the members of a group one by one as they are closed, and tells
  * a driver nothing of why.  But a closing event has lost its owner.  So has
  * one whose opener has exited, which then stops for other reasons too: it is
- * disabled, under its own or its leader's child_mutex; its task or cgroup
- * leaves the CPU; the CPU goes down; or its leader has taken its last sample.
+ * disabled; its task or cgroup leaves the CPU; the CPU goes down; or its leader
+ * has taken its last sample.
  */
 static bool is_closing(struct perf_event *event, unsigned int cpu)
 {
-	struct perf_event *leader = event->group_leader;
-
 	return !READ_ONCE(event->owner) && !follows_tasks(event) && cpu_active(cpu) &&
-	       !is_sampling_event(leader) && !mutex_is_locked(&event->child_mutex) &&
-	       !mutex_is_locked(&leader->child_mutex);
+	       !is_sampling_event(event->group_leader) && !may_be_disabled(event);
+}
+
+/*
+ * Could a context switch be starting or stopping it?  A disable must not pass
+ * for one: perf asks no driver at the read that follows.  It leaves a task's
+ * context active.  A cgroup's events are in the CPU's, which tells nothing.
+ */
+static bool may_be_switched(struct fwpmu_event *ev)
+{
+	struct perf_event *event = ev->event;
+
+	if (!follows_tasks(event) || !in_task())
+		return false;
+	return ev->wanted || !(event->hw.target ? event->ctx->is_active : may_be_disabled(event));
 }
 
 static enum step choose_step(struct fwpmu_batch *batch, struct fwpmu_event *ev)
@@ -142,11 +160,11 @@ static enum step choose_step(struct fwpmu_batch *batch, struct fwpmu_event *ev)
 		return FETCH_NEVER;
 
 	/*
-	 * This may be a context switch, under the run queue's lock.  A level can
-	 * wait until that is over, unless the driver switches its source off, or
-	 * an irq_work waits for the next tick, as on RHEL 8 for s390.
+	 * A context switch holds the run queue's lock.  A level can wait until
+	 * that is over, unless the driver switches its source off, or an irq_work
+	 * waits for the next tick, as on RHEL 8 for s390.
 	 */
-	if (fwpmu_is(ev->pmu, FWPMU_GAUGE) && follows_tasks(ev->event) && in_task() &&
+	if (fwpmu_is(ev->pmu, FWPMU_GAUGE) && may_be_switched(ev) &&
 	    !ev->pmu->driver->stop && arch_irq_work_has_interrupt())
 		return FETCH_LATE;
 	return FETCH_NOW;

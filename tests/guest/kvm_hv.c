@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kvm-hv on the simulator, through perf_event_open(). */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,7 +12,9 @@
 
 #define PMU		"kvm-hv"
 #define TRACING		"/sys/kernel/tracing"
+#define CGROUPS		"/tmp/cgroups"
 #define EVENTS		5
+#define ROUNDS		500
 #define CHILDREN	8
 #define H_BUSY		1
 #define H_LONG_BUSY_100_SEC 9905
@@ -211,6 +215,41 @@ static void test_context_switch(void)
 	waitpid(sleeper, &status, 0);
 }
 
+/* In how many rounds does a read just after a disable miss the level?  Closes @fd. */
+static int stale_stops(int fd)
+{
+	int round, stale = 0;
+
+	if (fd < 0)
+		bail("cannot open the event");
+	for (round = 1; round <= ROUNDS; round++) {
+		event_ioctl(fd, PERF_EVENT_IOC_ENABLE);
+		set_level(0, round);
+		event_ioctl(fd, PERF_EVENT_IOC_DISABLE);
+		stale += event_read(fd) != (uint64_t)round;
+	}
+	close(fd);
+	return stale;
+}
+
+/* Such a stop runs in the task, as a context switch does, but must not wait for an interrupt. */
+static void test_own_disable(void)
+{
+	struct perf_event_attr attr = event_attr(PMU, 0, 0);
+	int dir;
+
+	pin_to_cpu(0);
+	is(stale_stops(event_open(&attr, 0, -1, -1)), 0,
+	   "a task that disables its own event has the level at once");
+
+	must("mkdir -p " CGROUPS " && mount -t cgroup -o perf_event none " CGROUPS);
+	dir = open(CGROUPS, O_RDONLY);
+	is(stale_stops(syscall(SYS_perf_event_open, &attr, dir, 0, -1, PERF_FLAG_PID_CGROUP)), 0,
+	   "... or its cgroup's");
+	close(dir);
+	must("umount " CGROUPS);
+}
+
 static void test_refusals(void)
 {
 	struct perf_event_attr attr = event_attr(PMU, EVENTS, 0);
@@ -283,6 +322,7 @@ int main(void)
 	test_group();
 	test_inherit();
 	test_context_switch();
+	test_own_disable();
 	test_refusals();
 	test_hotplug();
 	test_unload();
