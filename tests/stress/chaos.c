@@ -20,12 +20,11 @@ static void let_pass(unsigned long ops)
 /* One CPU at a time, so that each chip keeps one. */
 static void hotplug(void)
 {
-	int cpu = pick(cpus);
-	char path[64];
+	int cpu;
 
-	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
-	if (cpu == STABLE_CPU || access(path, F_OK))
-		return;
+	do
+		cpu = pick(cpus);
+	while (cpu == STABLE_CPU || (!cpu && access("/sys/devices/system/cpu/cpu0/online", F_OK)));
 
 	shared->cpu_seq[cpu]++;
 	shared->hotplug_seq++;
@@ -48,10 +47,13 @@ static void unload_in_use(void)
 	static const uint64_t configs[DRIVERS] = { 0, 2, 0x2000, 0 };
 	enum driver driver = pick(DRIVERS);
 	struct perf_event_attr attr = event_attr(driver_names[driver].pmu, configs[driver], 0);
-	int fd = event_open(&attr, -1, STABLE_CPU, -1);
+	int attempt, fd;
 
-	if (fd < 0)
-		return;
+	/* Firmware's failures can fail an open, and a short run comes here only once. */
+	for (attempt = 0; (fd = event_open(&attr, -1, STABLE_CPU, -1)) < 0; attempt++)
+		if (attempt == ATTEMPTS / 20)
+			bail("%s opens no event", driver_names[driver].pmu);
+
 	if (module_unload(driver_names[driver].module) == EWOULDBLOCK &&
 	    module_unload("fwpmu_sim") == EWOULDBLOCK)
 		tally(REFUSED_UNLOADS);
