@@ -22,7 +22,8 @@ install_git() {
 remove_git() {
 	dkms remove "fwpmu/$version" --all &&
 		rm -r "/usr/src/fwpmu-$version" /usr/local/bin/fwpmu /usr/local/share/doc/fwpmu \
-			/usr/local/share/man/man1/fwpmu.1
+			/usr/local/share/man/man1/fwpmu.1 /usr/local/share/fwpmu \
+			/usr/local/lib/systemd/system/fwpmu-prometheus.service
 }
 
 loaded() {
@@ -30,7 +31,7 @@ loaded() {
 }
 
 # Nothing that the lab built may stand in for what is installed.
-rm /usr/bin/fwpmu
+rm -r /usr/bin/fwpmu /usr/share/fwpmu
 mkdir -p /var/lib/dpkg /usr/src
 : >/var/lib/dpkg/status
 files >/tmp/before
