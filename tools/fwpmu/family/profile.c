@@ -53,8 +53,8 @@ static void load_pmus(struct profile *profile, const char *dir)
 			}
 		}
 		if (!known)
-			die("%s: '%s' is none of kvm-hv, hv_24x7, imc and cpum_cf", path,
-			    word_shown(words.item[i]));
+			die("%s: '%s' is none of %s", path, word_shown(words.item[i]),
+			    family_names(" and "));
 	}
 }
 

@@ -14,6 +14,15 @@ const struct family *const families[] = {
 	NULL
 };
 
+char *family_names(const char *last)
+{
+	char *names = NULL;
+
+	for (size_t i = 0; families[i]; i++)
+		append(&names, families[i + 1] ? ", " : last, "%s", families[i]->name);
+	return names;
+}
+
 /* Where the family's own name begins in a PMU's name, or NULL */
 static const char *base_name(const struct family *family, const char *name)
 {

@@ -11,6 +11,8 @@ extern const struct family *const families[];
 #define for_each_family(f) \
 	for (const struct family *const *at_ = families, *f; (f = *at_); at_++)
 
+/* "a, b or c" for a @last of " or ", as a string to free */
+char *family_names(const char *last);
 /* By the name of the family or of one of its PMUs; NULL for any other. */
 const struct family *family_find(const char *name);
 /* For a PMU that a log or a formula names, and that this machine need not have; or NULL */

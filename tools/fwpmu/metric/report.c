@@ -221,7 +221,7 @@ static json_t *totals_json(const struct part *part)
 	json_t *totals = json_object();
 
 	/* Levels have none. */
-	for (size_t i = 0; i < part->section->columns && strcmp(part->sheet->sheet.scope, "pool"); i++)
+	for (size_t i = 0; i < part->section->columns && !sheet_has_levels(&part->sheet->sheet); i++)
 		json_object_set_new(totals, part->sheet->sheet.events.item[i],
 				    part->section->total[i] < 0x1p63 ?
 				    json_integer(llround(part->section->total[i])) :

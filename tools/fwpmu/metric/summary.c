@@ -100,7 +100,7 @@ static void fit_section(struct summary *summary, const struct log *log, size_t i
 		    (fitted && starts_with(event, "event=")) || section_tally(section, event))
 			continue;
 		if (!library_metric(summary->library, event))
-			free(library_add_event(summary->library, event, !strcmp(sheet->sheet.scope, "pool")));
+			free(library_add_event(summary->library, event, sheet_has_levels(&sheet->sheet)));
 		try_metric(summary, log, index, event);
 	}
 	section->columns = events->count;

@@ -70,7 +70,7 @@ struct tally *tally_new(const struct log *log, const struct log_sheet *sheet,
 	tally->column = xcalloc(inputs(tally), sizeof(*tally->column));
 	for (size_t i = 0; i < inputs(tally); i++)
 		tally->column[i] = log_find(log, sheet, tally->fit.sheet.events.item[i]);
-	tally->level = !strcmp(sheet->sheet.scope, "pool");
+	tally->level = sheet_has_levels(&sheet->sheet);
 	tally->may_leave = !strcmp(sheet->sheet.scope, "lpar") || !strcmp(sheet->sheet.scope, "cpu");
 	tally->adds_up = depends(tally, 2, 1);
 	tally->timed = tally->level || depends(tally, 1, 2);

@@ -35,10 +35,9 @@ char *model_find(const struct family **family, const char *pmu)
 	if (*family && (!strcmp(pmu, (*family)->name) || pmu_find(pmu)))
 		return model_problem(*family);
 
-	for_each_family(f) {
+	for_each_family(f)
 		strings_add(&names, f->name);
-		append(&choices, families[names.count] ? ", " : " or ", "%s", f->name);
-	}
+	choices = family_names(" or ");
 	hint = strings_suggest(&names, pmu);
 	return xasprintf("there is no PMU '%s'%s; name %s", pmu, hint, choices);
 }

@@ -226,7 +226,7 @@ void scenario_read(struct scenario *scenario, FILE *file, const char *name)
 	const char *line;
 	u64 us = 0;
 
-	*scenario = (struct scenario){ .name = name };
+	*scenario = (struct scenario){};
 	sim_require();
 	while ((line = script_next(&reader.script))) {
 		struct strings words __autostrings = script_words(line);

@@ -33,7 +33,6 @@ struct scene {
 
 /* @counters is a tree of those that the lines name, so that each is looked up once. */
 struct scenario {
-	const char *name;
 	struct scene *scene;
 	size_t count;
 	void *counters;

@@ -15,7 +15,7 @@
  * @lacks: the columns that have no event here
  * @seconds: the length of the last interval
  * @gap: why some of @value are NAN
- * @value: as in struct reading
+ * @value: for each column; see struct sheet
  * @total: each column's rise since the start.  It has what was counted late,
  *	after a gap, too
  * @had_gap: since its members were last looked for

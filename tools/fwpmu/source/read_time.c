@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a read costs.  The quickest of several is the one that nothing disturbed. */
 #include <sched.h>
-#include <time.h>
 
 #include "source/read_time.h"
 #include "system/group.h"
+#include "system/progress.h"
 
 #define READS	16
 
 static int timed_read(struct group *group, double *quickest_us)
 {
-	struct timespec from, to;
-	double us;
-	int err;
+	double from = monotonic_seconds();
+	int err = group_read(group);
+	double us = (monotonic_seconds() - from) * 1e6;
 
-	clock_gettime(CLOCK_MONOTONIC, &from);
-	err = group_read(group);
-	clock_gettime(CLOCK_MONOTONIC, &to);
-	us = (to.tv_sec - from.tv_sec) * 1e6 + (to.tv_nsec - from.tv_nsec) / 1e3;
 	if (!*quickest_us || us < *quickest_us)
 		*quickest_us = us;
 	return err;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The stream of readings that live events and logs both give. */
+/* What live events and logs are both read into. */
 #ifndef READING_H
 #define READING_H
 
@@ -15,6 +15,10 @@
  *	come from the place, such as "PM_PB_CYC" or "HPM_PCYC,domain=3".  A core
  *	is domain 2 unless a term says otherwise.  In a pool, "?" in the name
  *	stands for the place: "host_?_max"
+ *
+ * A place's value for a column is the event's rise times its scale, or in a pool
+ * its level; NAN where there is none.  A partition's is the sum over its virtual
+ * CPUs, and a chip's the sum over the nest PMUs that have the event.
  */
 struct sheet {
 	const char *pmu;
@@ -22,24 +26,21 @@ struct sheet {
 	struct strings events;
 };
 
+static inline bool sheet_has_levels(const struct sheet *sheet)
+{
+	return !strcmp(sheet->scope, "pool");
+}
+
 /**
  * struct reading - one place in one interval
- * @sheet: its columns
  * @id: which chip, core, CPU, partition or pool
- * @end: of the interval, in seconds
- * @seconds: its length
- * @gap: why some or all of @value are missing
- * @value: for each column, the event's rise times its scale, or in a pool its
- *	level; NAN where there is none.  A partition's is the sum over its virtual
- *	CPUs, and a chip's the sum over the nest PMUs that have the event
+ * @seconds: the interval's length
+ * @gap: why some or all of its values are missing
  */
 struct reading {
-	const struct sheet *sheet;
 	const char *id;
-	double end;
 	double seconds;
 	enum gap gap;
-	const double *value;
 };
 
 #endif /* READING_H */

@@ -17,8 +17,8 @@
 /**
  * struct log_place - a chip, core, CPU, partition or pool that a log has named
  * @present: the interval has a reading for it
- * @reading: that one; its values may be fewer than the columns, see log_value()
- * @value: where they are kept
+ * @reading: that one
+ * @value: its values, which may be fewer than the columns; see log_value()
  * @width: how many there are
  */
 struct log_place {

@@ -96,7 +96,7 @@ struct log_place *log_place(struct input *in, struct log_sheet *sheet, const cha
 		return NULL;
 
 	place = xcalloc(1, sizeof(*place));
-	place->reading = (struct reading){ .sheet = &sheet->sheet, .id = id, .seconds = NAN };
+	place->reading = (struct reading){ .id = id, .seconds = NAN };
 	sheet->place = xgrow(sheet->place, sheet->place_count + 1, sizeof(place));
 	sheet->place[sheet->place_count++] = place;
 	return place;
@@ -139,7 +139,6 @@ double *log_slot(struct input *in, struct log_place *place, size_t column)
 			return NULL;
 		}
 		place->value = xgrow(place->value, column + 1, sizeof(*place->value));
-		place->reading.value = place->value;
 		while (place->width <= column)
 			place->value[place->width++] = NAN;
 	}
@@ -172,7 +171,6 @@ void log_emit(struct log *log, double end, double seconds, struct clock clock)
 			struct log_place *place = log->sheet[i]->place[j];
 
 			any |= place->present;
-			place->reading.end = end;
 			if (isnan(place->reading.seconds))
 				place->reading.seconds = seconds;
 		}
