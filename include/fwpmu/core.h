@@ -12,6 +12,7 @@
 #include <fwpmu/backend.h>
 #include <fwpmu/compat.h>
 #include <fwpmu/counter.h>
+#include <fwpmu/lock.h>
 
 struct fwpmu_batch;
 struct fwpmu_pmu;
@@ -36,11 +37,15 @@ struct fwpmu_event {
 	struct fwpmu_counter counter;
 	unsigned long asked;		/* jiffies at the last fetch */
 	unsigned long counted;		/* ... and at the last good one */
+	u64 tstamp;			/* perf's, when we last saw it */
 	unsigned int read_no;		/* of its last read, in its batch */
-	u8 failures;			/* fetches in a row */
+	u32 resets;			/* intervals that it has lost */
+	u8 failures;			/* reads in a row; a checkpoint counts only as the first */
+	u8 misses;			/* checkpoints in a row */
 	bool wanted;			/* between perf's add and del */
 	bool running;			/* between the real start and stop */
-	u8 step;			/* what the pending start or stop needs */
+	bool fetching;			/* the pending start or stop needs a value */
+	bool along;			/* it was fetched at the read of a sibling */
 	struct {
 		u64 fetched_ns;		/* local_clock() at its last fetch */
 		unsigned int rank;	/* events before it in that fetch */
@@ -64,8 +69,10 @@ struct fwpmu_event {
  * @ahead: it holds one event, and whatever room is left in that event's
  *	firmware call should be filled from fwpmu_next_ahead()
  * @reach: with @ahead, how many events the user gets through before their
- *	values expire.  Up to that many are worth further calls
+ *	values expire.  Up to that many are worth one further call
  * @insist: this is a start or a stop, which no later read makes up for
+ * @background: this is a checkpoint, which nobody waits for.  Trouble is worth
+ *	few calls: the core asks again later for the events that are left out
  * @attempt: 0 at first; counts up as the same callback asks again
  * @budget: the driver's own, to bound its calls over all attempts; 0 at first
  */
@@ -74,6 +81,7 @@ struct fwpmu_request {
 	unsigned int count;
 	bool ahead;
 	bool insist;
+	bool background;
 	unsigned int reach;
 	unsigned int attempt;
 	unsigned int budget;
@@ -123,7 +131,8 @@ enum fwpmu_flags {
  *	fwpmu_event_error(); one left out has failed with EIO.  Runs with
  *	interrupts off, perhaps under scheduler locks (so no printk), and perhaps
  *	on several CPUs at once.  It never waits or repeats a call that failed:
- *	the core asks again within a bound, after a pause for EBUSY
+ *	the core asks again within a bound, after a pause for EBUSY.  If it takes
+ *	a lock, see <fwpmu/lock.h>
  * @start: optional; the event really starts on this CPU.  Context as @fetch
  * @stop: optional; the event really stops, and gets no further @fetch
  * @commit: optional; follows the last @start, and the last @stop, of a batch
@@ -202,6 +211,11 @@ void fwpmu_pmu_destroy(struct fwpmu_pmu *pmu);
 /* For a driver with FWPMU_OWN_CALLBACKS */
 int fwpmu_event_admit(struct perf_event *event);
 void fwpmu_checkpoint_arm(struct fwpmu_pmu *pmu);
+void fwpmu_checkpoint_continue(struct fwpmu_pmu *pmu);
+
+/* For a driver that has background work of its own */
+unsigned long fwpmu_background_rest(u64 spent_ns);
+void fwpmu_account_behind(struct fwpmu_pmu *pmu, unsigned int late_ms);
 
 /**
  * fwpmu_event_value() - answer an event of a request

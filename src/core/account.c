@@ -67,6 +67,17 @@ void fwpmu_account_read(struct fwpmu_pmu *pmu)
 }
 EXPORT_SYMBOL_GPL(fwpmu_account_read);
 
+/**
+ * fwpmu_account_behind() - say how late a driver's own background work is
+ * @pmu: the PMU
+ * @late_ms: holds until the next call; 0 if it keeps up
+ */
+void fwpmu_account_behind(struct fwpmu_pmu *pmu, unsigned int late_ms)
+{
+	WRITE_ONCE(to_instance(pmu)->behind_ms, late_ms);
+}
+EXPORT_SYMBOL_GPL(fwpmu_account_behind);
+
 #define SUM_ATTR(field)								\
 static ssize_t field##_show(struct device *dev, struct device_attribute *attr,	\
 			    char *buf)						\
@@ -175,6 +186,50 @@ static ssize_t unanswered_at_show(struct device *dev, struct device_attribute *a
 }
 static DEVICE_ATTR_RO(unanswered_at);
 
+static ssize_t behind_ms_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct fwpmu_instance *inst = dev_to_instance(dev);
+	unsigned int late_ms = READ_ONCE(inst->behind_ms);
+	struct fwpmu_event *ev;
+
+	mutex_lock(&inst->events_lock);
+	list_for_each_entry(ev, &inst->events, open_node)
+		late_ms = max(late_ms, fwpmu_checkpoint_late_ms(ev));
+	mutex_unlock(&inst->events_lock);
+	return sysfs_emit(buf, "%u\n", late_ms);
+}
+static DEVICE_ATTR_RO(behind_ms);
+
+/*
+ * An array by perf's event id, which holds still while events come and go.  A
+ * read has to begin at an open event, so to cat it is empty and not endless.
+ */
+static ssize_t event_resets_read(struct file *file, struct kobject *kobj,
+				 FWPMU_BIN_READ_CONST struct bin_attribute *attr,
+				 char *buf, loff_t pos, size_t size)
+{
+	struct fwpmu_instance *inst = dev_to_instance(kobj_to_dev(kobj));
+	u64 first = (u64)pos / sizeof(u32), count = size / sizeof(u32);
+	struct fwpmu_event *ev;
+	bool found = false;
+
+	if (!IS_ALIGNED(pos | size, sizeof(u32)))
+		return pos ? -EINVAL : 0;
+
+	memset(buf, 0, size);
+	mutex_lock(&inst->events_lock);
+	list_for_each_entry(ev, &inst->events, open_node) {
+		u64 index = ev->event->id - first;
+
+		if (index < count)
+			put_unaligned(READ_ONCE(ev->resets), (u32 *)buf + index);
+		found |= !index;
+	}
+	mutex_unlock(&inst->events_lock);
+	return found ? size : 0;
+}
+static BIN_ATTR_RO(event_resets, 0);
+
 static ssize_t driver_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	return sysfs_emit(buf, "%s\n", module_name(dev_to_instance(dev)->pub.driver->module));
@@ -199,10 +254,17 @@ static struct attribute *account_attrs[] = {
 	&dev_attr_last_read.attr,
 	&dev_attr_unanswered.attr,
 	&dev_attr_unanswered_at.attr,
+	&dev_attr_behind_ms.attr,
+	NULL
+};
+
+static FWPMU_BIN_ATTRS_CONST struct bin_attribute *account_bin_attrs[] = {
+	&bin_attr_event_resets,
 	NULL
 };
 
 const struct attribute_group fwpmu_account_group = {
 	.name = "fwpmu",
 	.attrs = account_attrs,
+	.bin_attrs = account_bin_attrs,
 };

@@ -17,22 +17,17 @@
 
 /* The events of one PMU on one CPU.  What the lock does not guard is that CPU's alone. */
 struct fwpmu_batch {
-	/* Guards the lists and arming the timer.  Other CPUs take it rarely. */
+	/* Guards the lists, and @round.next.  Only fwpmu_batch_unlink() takes it from afar. */
 	raw_spinlock_t lock;
 	struct list_head running;	/* groups, then the rest in the order they started */
 	struct list_head pending;	/* to start or stop at pmu_enable */
-	struct list_head late;		/* gauges that wait for @late_work */
-	struct timer_list checkpoint;
 
 	struct fwpmu_pmu *pmu;
-	unsigned int cpu;
-	bool busy;			/* this CPU is within our code */
-	bool reading;			/* ... within a READ transaction */
+	bool reading;			/* within a READ transaction */
 	bool held;			/* another add or del is sure to follow */
 	struct fwpmu_request group;	/* to read at commit_txn */
 	unsigned int reads;		/* so far */
 	unsigned long stamped;		/* jiffies when last_read was last set */
-	struct irq_work late_work;
 	struct task_struct *mover;	/* hotplug thread that migrates its events */
 
 	struct {			/* the read-ahead under way */
@@ -43,6 +38,14 @@ struct fwpmu_batch {
 		unsigned int dare;	/* unexpected ones that it may still take */
 		unsigned int reach;	/* see struct fwpmu_request */
 	} ahead;
+
+	struct timer_list checkpoint;	/* only its own CPU arms it */
+	unsigned long rest_until;	/* from fwpmu_background_rest() */
+	struct {			/* the checkpoint's way through @running */
+		struct list_head *next;	/* NULL between two rounds */
+		unsigned long due;	/* jiffies when the next round is */
+		bool needed;		/* some event was due */
+	} round;
 };
 
 /* Kept for each CPU, so that chips share no cache line. */
@@ -80,6 +83,8 @@ struct fwpmu_instance {
 	struct fwpmu_stats __percpu *stats;
 	struct fwpmu_log log;
 	bool registered;
+	unsigned long stays_busy;	/* jiffies until which firmware is not waited for, or 0 */
+	unsigned int behind_ms;		/* the driver's own background work */
 
 	struct mutex events_lock;	/* guards the next two */
 	struct list_head events;	/* open ones */
@@ -117,24 +122,11 @@ static inline struct fwpmu_batch *fwpmu_this_batch(struct pmu *pmu)
 	return this_cpu_ptr(to_instance(to_fwpmu_pmu(pmu))->batches);
 }
 
-/* These two go around all work on a batch, which runs with interrupts off. */
-static inline void fwpmu_batch_enter(struct fwpmu_batch *batch)
-{
-	WRITE_ONCE(batch->busy, true);
-	barrier();
-}
-
-static inline void fwpmu_batch_exit(struct fwpmu_batch *batch)
-{
-	barrier();
-	WRITE_ONCE(batch->busy, false);
-}
-
-/* ... and these around work that needs its lists. */
+/* These two go around work on a batch's lists, with interrupts off. */
 static inline void fwpmu_batch_lock(struct fwpmu_batch *batch)
 	__acquires(&batch->lock)
 {
-	fwpmu_batch_enter(batch);
+	fwpmu_enter();
 	raw_spin_lock(&batch->lock);
 }
 
@@ -142,10 +134,10 @@ static inline void fwpmu_batch_unlock(struct fwpmu_batch *batch)
 	__releases(&batch->lock)
 {
 	raw_spin_unlock(&batch->lock);
-	fwpmu_batch_exit(batch);
+	fwpmu_exit();
 }
 
-/* Such an event is read in a transaction, which takes fresh values. */
+/* Such an event is read with its group, which gets fresh values. */
 static inline bool fwpmu_read_as_group(const struct fwpmu_event *ev)
 {
 	return ev->event->group_leader->attr.read_format & PERF_FORMAT_GROUP;
@@ -162,6 +154,7 @@ static inline void fwpmu_request_add(struct fwpmu_request *request,
 				     struct fwpmu_event *ev)
 {
 	ev->err = -EIO;
+	ev->along = false;
 	ev->ahead.unused = false;
 	list_add_tail(&ev->node, &request->events);
 	request->count++;
@@ -176,13 +169,21 @@ void fwpmu_ahead_begin(struct fwpmu_event *ev, struct fwpmu_request *request, u6
 
 /* batch.c */
 void fwpmu_batch_setup(struct fwpmu_instance *inst);
-void fwpmu_batch_teardown(struct fwpmu_instance *inst);
 void fwpmu_batch_unlink(struct fwpmu_event *ev);
+
+/* busy.c */
+bool fwpmu_may_pause(struct fwpmu_pmu *pmu);
+void fwpmu_pause(struct fwpmu_pmu *pmu, u64 *since_ns);
+void fwpmu_give_up_waiting(struct fwpmu_pmu *pmu);
+void fwpmu_pauses_init(void);
+void fwpmu_pauses_exit(void);
 
 /* checkpoint.c */
 void fwpmu_checkpoints_add(struct fwpmu_instance *inst);
 void fwpmu_checkpoints_remove(struct fwpmu_instance *inst);
-void fwpmu_checkpoint_ensure(struct fwpmu_batch *batch);
+void fwpmu_checkpoints_restart(unsigned int cpu);
+void fwpmu_checkpoint_ensure(struct fwpmu_batch *batch, bool soon);
+unsigned int fwpmu_checkpoint_late_ms(const struct fwpmu_event *ev);
 
 /* event.c */
 int fwpmu_event_init(struct perf_event *event);
@@ -219,5 +220,8 @@ int fwpmu_find_bus(void);
 /* read.c */
 bool fwpmu_fetch(struct fwpmu_batch *batch, struct fwpmu_request *request);
 void fwpmu_read_setup(struct pmu *pmu);
+
+/* siblings.c */
+bool fwpmu_read_with_siblings(struct fwpmu_batch *batch, struct fwpmu_event *ev);
 
 #endif /* FWPMU_CORE_INTERNAL_H */

@@ -8,6 +8,7 @@ static int __init fwpmu_core_init(void)
 {
 	int err;
 
+	fwpmu_pauses_init();
 	err = fwpmu_find_bus();
 	if (err)
 		return err;
@@ -24,6 +25,7 @@ static int __init fwpmu_core_init(void)
 
 static void __exit fwpmu_core_exit(void)
 {
+	fwpmu_pauses_exit();
 	fwpmu_owners_exit();
 	fwpmu_load_errors_exit();
 }

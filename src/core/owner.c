@@ -108,6 +108,7 @@ static int tell_pmus(void (*fn)(struct fwpmu_instance *, unsigned int), unsigned
 
 static int cpu_comes(unsigned int cpu)
 {
+	fwpmu_checkpoints_restart(cpu);
 	return tell_pmus(offer_cpu, cpu);
 }
 

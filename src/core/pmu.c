@@ -187,10 +187,8 @@ void fwpmu_pmu_destroy(struct fwpmu_pmu *pmu)
 	fwpmu_owners_remove(inst);
 	if (inst->registered)
 		perf_pmu_unregister(&pmu->pmu);
-	if (inst->batches) {
+	if (inst->batches)
 		fwpmu_checkpoints_remove(inst);
-		fwpmu_batch_teardown(inst);
-	}
 	fwpmu_log_exit(&inst->log);
 
 	fwpmu_files_free(inst);

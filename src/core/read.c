@@ -5,14 +5,12 @@
  * A failed fetch changes no count and no baseline, so the next good one
  * recovers the whole interval.
  */
-#include <linux/delay.h>
 #include <linux/hardirq.h>
 #include <linux/sched/clock.h>
 
 #include "internal.h"
 
 #define FETCH_RETRIES		4
-#define FIRST_PAUSE_US		50	/* doubles with each retry */
 
 /*
  * After a single failed read() perf stat never shows a group again, so a group
@@ -20,8 +18,17 @@
  */
 #define LASTING_FAILURES	3
 
-/* Interrupts are off, and no callback fetches twice. */
-static_assert(FIRST_PAUSE_US * ((1 << FETCH_RETRIES) - 1) <= 1000);
+DEFINE_PER_CPU(unsigned int, fwpmu_busy);
+EXPORT_PER_CPU_SYMBOL_GPL(fwpmu_busy);
+
+static noinline void count_reset(struct fwpmu_event *ev, unsigned long now)
+{
+	/* Whoever sees the PMU's total rise finds the event's own. */
+	WRITE_ONCE(ev->resets, ev->resets + 1);
+	smp_wmb();
+	/* The interval began up to a jiffy before its stamp says. */
+	fwpmu_account_lost(ev->pmu, jiffies_to_msecs(now - ev->counted + 1));
+}
 
 static __always_inline void count_value(struct fwpmu_event *ev, bool gauge, unsigned long now)
 {
@@ -30,21 +37,24 @@ static __always_inline void count_value(struct fwpmu_event *ev, bool gauge, unsi
 	if (gauge) {
 		fwpmu_gauge_apply(ev);
 	} else {
-		/* The interval began up to a jiffy before its stamp says. */
 		if (unlikely(fwpmu_counter_update(&ev->counter, ev->value, ev->epoch, &delta)))
-			fwpmu_account_lost(ev->pmu, jiffies_to_msecs(now - ev->counted + 1));
+			count_reset(ev, now);
 		local64_add(delta, &ev->event->count);
 	}
 	ev->failures = 0;
+	ev->misses = 0;
 	ev->asked = now;
 	ev->counted = now;
 }
 
-static void count_failure(struct fwpmu_event *ev)
+/* Checkpoints try again within moments, and must not make a short outage a lasting one. */
+static void count_failure(struct fwpmu_event *ev, bool background)
 {
 	if (fwpmu_is(ev->pmu, FWPMU_GAUGE))
 		fwpmu_gauge_apply(ev);
-	ev->failures = min_t(int, ev->failures + 1, U8_MAX);
+	if (!background || !ev->failures)
+		ev->failures = min_t(int, ev->failures + 1, U8_MAX);
+	ev->misses = min_t(int, ev->misses + background, U8_MAX);
 	ev->asked = jiffies;
 }
 
@@ -67,6 +77,8 @@ static __always_inline unsigned int attempt(struct fwpmu_batch *batch,
 			values++;
 		}
 	}
+	if (unlikely(READ_ONCE(to_instance(pmu)->stays_busy)) && values)
+		WRITE_ONCE(to_instance(pmu)->stays_busy, 0);
 	if (unlikely(batch->stamped != now) && values) {
 		batch->stamped = now;
 		fwpmu_account_read(pmu);
@@ -74,11 +86,17 @@ static __always_inline unsigned int attempt(struct fwpmu_batch *batch,
 	return values;
 }
 
-/* Busy firmware is asked again; other failures only if no later read makes up for them. */
-static bool worth_retry(const struct fwpmu_request *request, int err)
+/*
+ * Busy firmware is asked again after a pause; other failures only if no later
+ * read makes up for them.  That is also worth one repeat without a pause.
+ */
+static bool worth_retry(const struct fwpmu_request *request, int err, bool may_pause)
 {
-	return request->attempt < FETCH_RETRIES &&
-	       (err == -EBUSY || (request->insist && err && err != -ENODATA));
+	if (!err || err == -ENODATA || request->background || request->attempt == FETCH_RETRIES)
+		return false;
+	if (err == -EBUSY)
+		return may_pause || (request->insist && !request->attempt);
+	return request->insist;
 }
 
 /* Go on from a first attempt that left some event without a value. */
@@ -86,29 +104,32 @@ static noinline bool retry(struct fwpmu_batch *batch, struct fwpmu_request *requ
 {
 	bool alive = false, gone = false;
 	struct fwpmu_event *ev, *next;
+	u64 since_ns = 0;
 
 	for (;;) {
-		unsigned int pause_us = 0;
+		bool may_pause = fwpmu_may_pause(batch->pmu), busy = false;
 
 		list_for_each_entry_safe(ev, next, &request->events, node) {
-			if (worth_retry(request, ev->err)) {
-				if (ev->err == -EBUSY)
-					pause_us = FIRST_PAUSE_US << request->attempt;
+			busy |= ev->err == -EBUSY;
+			if (worth_retry(request, ev->err, may_pause)) {
 				ev->err = -EIO;
 				continue;
 			}
 			if (ev->err)
-				count_failure(ev);
+				count_failure(ev, request->background);
 			gone |= ev->err == -ENODATA;
 			alive |= ev->failures < LASTING_FAILURES;
 			list_del(&ev->node);
 			request->count--;
 		}
-		if (!request->count)
+		if (!request->count) {
+			if (busy && !request->background)
+				fwpmu_give_up_waiting(batch->pmu);
 			break;
+		}
 
-		udelay(pause_us);
-		fwpmu_stat_add(batch->pmu, busy_wait_us, pause_us);
+		if (busy && may_pause)
+			fwpmu_pause(batch->pmu, &since_ns);
 		request->attempt++;
 		attempt(batch, request);
 	}
@@ -149,7 +170,20 @@ static noinline void read_one(struct fwpmu_batch *batch, struct fwpmu_event *ev,
 	raw_spin_unlock(&batch->lock);
 }
 
-static void fwpmu_read(struct perf_event *event)
+static void read_alone(struct fwpmu_batch *batch, struct fwpmu_event *ev)
+{
+	const unsigned int *limit_ms = ev->pmu->driver->ahead_ms;
+	u64 limit_ns = limit_ms ? (u64)READ_ONCE(*limit_ms) * NSEC_PER_MSEC : 0;
+
+	if (ev->ahead.unused && local_clock() - ev->ahead.fetched_ns < limit_ns) {
+		ev->ahead.unused = false;
+		count_value(ev, fwpmu_is(ev->pmu, FWPMU_GAUGE), jiffies);
+	} else {
+		read_one(batch, ev, limit_ns);
+	}
+}
+
+static __always_inline void read_event(struct perf_event *event)
 {
 	struct fwpmu_batch *batch = fwpmu_this_batch(event->pmu);
 	struct fwpmu_event *ev = event->pmu_private;
@@ -159,7 +193,7 @@ static void fwpmu_read(struct perf_event *event)
 	 * own work on this CPU, or from an NMI that interrupts the holder of a
 	 * driver's lock.  They then get the last count.
 	 */
-	if (READ_ONCE(batch->busy))
+	if (raw_cpu_read(fwpmu_busy))
 		return;
 	if (in_nmi() && (!fwpmu_is(ev->pmu, FWPMU_NMI_SAFE) || batch->reading))
 		return;
@@ -168,24 +202,28 @@ static void fwpmu_read(struct perf_event *event)
 	if (ev->batch != batch || !ev->running)
 		return;
 
-	fwpmu_batch_enter(batch);
+	fwpmu_enter();
 	if (batch->reading) {
 		if (ev->read_no != batch->reads)
 			fwpmu_request_add(&batch->group, ev);
 	} else {
-		const unsigned int *limit_ms = ev->pmu->driver->ahead_ms;
-		u64 limit_ns = limit_ms ? (u64)READ_ONCE(*limit_ms) * NSEC_PER_MSEC : 0;
-
-		if (ev->ahead.unused && local_clock() - ev->ahead.fetched_ns < limit_ns) {
-			ev->ahead.unused = false;
-			count_value(ev, fwpmu_is(ev->pmu, FWPMU_GAUGE), jiffies);
-		} else {
-			read_one(batch, ev, limit_ns);
-		}
+		if (list_empty(&event->sibling_list) || !fwpmu_read_with_siblings(batch, ev))
+			read_alone(batch, ev);
 		batch->reads++;
 	}
 	ev->read_no = batch->reads;
-	fwpmu_batch_exit(batch);
+	ev->tstamp = event->tstamp;
+	fwpmu_exit();
+}
+
+/* Before Linux 6.0, a tracepoint's sample may come with interrupts on. */
+static void fwpmu_read(struct perf_event *event)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	read_event(event);
+	local_irq_restore(flags);
 }
 
 /* A group is read in a transaction, which counts as one read. */
@@ -196,11 +234,11 @@ static void fwpmu_start_txn(struct pmu *pmu, unsigned int flags)
 	if (!(flags & PERF_PMU_TXN_READ))
 		return;
 
-	fwpmu_batch_enter(batch);
+	fwpmu_enter();
 	fwpmu_request_init(&batch->group);
 	batch->reads++;
 	batch->reading = true;
-	fwpmu_batch_exit(batch);
+	fwpmu_exit();
 }
 
 static int fwpmu_commit_txn(struct pmu *pmu)
@@ -211,10 +249,10 @@ static int fwpmu_commit_txn(struct pmu *pmu)
 	if (!batch->reading)
 		return 0;
 
-	fwpmu_batch_enter(batch);
+	fwpmu_enter();
 	alive = fwpmu_fetch(batch, &batch->group);
 	batch->reading = false;
-	fwpmu_batch_exit(batch);
+	fwpmu_exit();
 	return alive ? 0 : -EIO;
 }
 

@@ -13,6 +13,8 @@
 #include "read.h"
 
 #define CF_DIAG_CONFIG	0xbc000
+/* One event's sets are many instructions, and hundreds of counters. */
+#define CF_DIAG_TURN	4
 
 static unsigned int diag_rate = 100000;
 module_param(diag_rate, uint, 0644);
@@ -43,7 +45,12 @@ struct cf_diag {
 static struct fwpmu_pmu *cf_diag_pmu;
 
 /* For the checkpoint; touched only by their CPU, with interrupts off */
-static DEFINE_PER_CPU(struct list_head, cf_diags);
+struct cf_diags {
+	struct list_head waiting;	/* for their turn in the round under way */
+	struct list_head others;
+};
+
+static DEFINE_PER_CPU(struct cf_diags, cf_diags);
 
 static int cf_diag_check(const struct perf_event_attr *attr)
 {
@@ -135,13 +142,22 @@ static void cf_diag_read_sets(struct cf_diag *diag, bool no_second_chance, unsig
 /* With a fixed period, a CPU's event would otherwise be read only at its end. */
 static void cf_diag_checkpoint(struct fwpmu_pmu *pmu)
 {
-	struct list_head *diags = this_cpu_ptr(&cf_diags);
-	unsigned int budget = CF_BUDGET;
-	struct cf_diag *diag;
+	struct cf_diags *diags = this_cpu_ptr(&cf_diags);
+	unsigned int budget = CF_BUDGET, left = CF_DIAG_TURN;
 
-	list_for_each_entry(diag, diags, node)
+	if (list_empty(&diags->waiting))
+		list_splice_init(&diags->others, &diags->waiting);
+
+	while (left-- && !list_empty(&diags->waiting)) {
+		struct cf_diag *diag = list_first_entry(&diags->waiting, struct cf_diag, node);
+
+		list_move_tail(&diag->node, &diags->others);
 		cf_diag_read_sets(diag, false, &budget);
-	if (!list_empty(diags))
+	}
+
+	if (!list_empty(&diags->waiting))
+		fwpmu_checkpoint_continue(pmu);
+	else if (!list_empty(&diags->others))
 		fwpmu_checkpoint_arm(pmu);
 }
 
@@ -201,7 +217,7 @@ static int cf_diag_add(struct perf_event *event, int flags)
 	diag->span.has_baseline = 0;
 	if (is_sampling_event(event)) {
 		cf_diag_read_sets(diag, true, &budget);
-		list_add(&diag->node, this_cpu_ptr(&cf_diags));
+		list_add_tail(&diag->node, this_cpu_ptr(&cf_diags.others));
 		fwpmu_checkpoint_arm(cf_diag_pmu);
 	}
 	perf_event_update_userpage(event);
@@ -275,8 +291,10 @@ int cf_diag_init(void)
 	if (!cf_facility.has_stcctm)
 		return 0;
 
-	for_each_possible_cpu(cpu)
-		INIT_LIST_HEAD(per_cpu_ptr(&cf_diags, cpu));
+	for_each_possible_cpu(cpu) {
+		INIT_LIST_HEAD(per_cpu_ptr(&cf_diags.waiting, cpu));
+		INIT_LIST_HEAD(per_cpu_ptr(&cf_diags.others, cpu));
+	}
 
 	cf_diag_pmu = fwpmu_pmu_create(&cf_diag_driver, &cf_facility.backend->backend, "",
 				       "cpum_cf_diag");

@@ -27,18 +27,20 @@ u64 sim_clock_ns(void)
 	unsigned long flags;
 	u64 ns;
 
-	raw_spin_lock_irqsave(&clock_lock, flags);
+	flags = fwpmu_lock(&clock_lock);
 	ns = clock_update();
-	raw_spin_unlock_irqrestore(&clock_lock, flags);
+	fwpmu_unlock(&clock_lock, flags);
 	return ns;
 }
 
 void sim_clock_freeze(bool frozen)
 {
-	raw_spin_lock_irq(&clock_lock);
+	unsigned long flags;
+
+	flags = fwpmu_lock(&clock_lock);
 	clock_update();
 	WRITE_ONCE(clock_frozen, frozen);
-	raw_spin_unlock_irq(&clock_lock);
+	fwpmu_unlock(&clock_lock, flags);
 }
 
 bool sim_clock_frozen(void)
@@ -49,13 +51,14 @@ bool sim_clock_frozen(void)
 /* Let time pass at once.  Half of the clock's range is kept for it to run on. */
 int sim_clock_step(u64 ns)
 {
+	unsigned long flags;
 	int err = -ERANGE;
 
-	raw_spin_lock_irq(&clock_lock);
+	flags = fwpmu_lock(&clock_lock);
 	if (ns <= S64_MAX && clock_ns + ns <= S64_MAX) {
 		clock_ns += ns;
 		err = 0;
 	}
-	raw_spin_unlock_irq(&clock_lock);
+	fwpmu_unlock(&clock_lock, flags);
 	return err;
 }

@@ -12,7 +12,7 @@ bool sim_call_fails(struct sim_model *model, long *code)
 
 	atomic64_inc(&model->calls);
 
-	raw_spin_lock_irqsave(&faults->lock, flags);
+	flags = fwpmu_lock(&faults->lock);
 	if (faults->skip) {
 		faults->skip--;
 	} else if (faults->count) {
@@ -23,7 +23,7 @@ bool sim_call_fails(struct sim_model *model, long *code)
 		*code = faults->random_code;
 		fails = true;
 	}
-	raw_spin_unlock_irqrestore(&faults->lock, flags);
+	fwpmu_unlock(&faults->lock, flags);
 	return fails;
 }
 
@@ -58,6 +58,7 @@ static int read_order(struct sim_model *model, struct order *order,
 static ssize_t fail_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
 	struct sim_model *model = file->private_data;
+	unsigned long flags;
 	struct order order;
 	int err;
 
@@ -65,11 +66,11 @@ static ssize_t fail_write(struct file *file, const char __user *buf, size_t coun
 	if (err)
 		return err;
 
-	raw_spin_lock_irq(&model->faults.lock);
+	flags = fwpmu_lock(&model->faults.lock);
 	model->faults.count = order.amount;
 	model->faults.code = order.code;
 	model->faults.skip = order.extra;
-	raw_spin_unlock_irq(&model->faults.lock);
+	fwpmu_unlock(&model->faults.lock, flags);
 	return count;
 }
 
@@ -77,6 +78,7 @@ static ssize_t fail_rate_write(struct file *file, const char __user *buf, size_t
 			       loff_t *pos)
 {
 	struct sim_model *model = file->private_data;
+	unsigned long flags;
 	struct order order;
 	int err;
 
@@ -86,11 +88,11 @@ static ssize_t fail_rate_write(struct file *file, const char __user *buf, size_t
 	if (order.amount > 100)
 		return -EINVAL;
 
-	raw_spin_lock_irq(&model->faults.lock);
+	flags = fwpmu_lock(&model->faults.lock);
 	model->faults.percent = order.amount;
 	model->faults.random_code = order.code;
 	model->faults.random = sim_mix(order.extra);
-	raw_spin_unlock_irq(&model->faults.lock);
+	fwpmu_unlock(&model->faults.lock, flags);
 	return count;
 }
 

@@ -11,6 +11,7 @@
 #include <linux/spinlock.h>
 #include <linux/types.h>
 #include <fwpmu/backend.h>
+#include <fwpmu/lock.h>
 #include <fwpmu/compat.h>
 
 #include "rate.h"

@@ -3,6 +3,7 @@
  * Reads from where the core must not work.  A leader samples from within a
  * batch or in an NMI, and each sample reads its sibling, one of our events.
  */
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <linux/hw_breakpoint.h>
@@ -101,6 +102,29 @@ static void test_in_nmi(const struct target *t, struct perf_event_attr attr, int
 	close_pair(&pair);
 }
 
+/* Each of these arms a timer, or takes a lock that a read needs too. */
+static void test_under_locks(const char *tracepoint)
+{
+	const struct target *t = &targets[1];
+	struct perf_event_attr attr = event_attr(t->pmu, t->config + (8ULL << 32), 0);
+	struct pair pair;
+	char path[96];
+	int other;
+
+	snprintf(path, sizeof(path), "/sys/kernel/tracing/events/%s/id", tracepoint);
+	pair = open_pair(t, event_attr("tracepoint", file_number("%s", path), 0));
+	/* With company, a read takes the batch's lock to read ahead. */
+	other = event_start(t->pmu, attr.config, 0, 0);
+	set_checkpoint_ms(5000);
+	file_text(PMU_DIR "/%s/firmware/rectangles", t->pmu);
+	sim_add(t->model, t->config, 0, 0, 1);
+	set_checkpoint_ms(0);
+	ok(sampled(&pair) >= 5 && event_read(pair.sibling) == 36,
+	   "samples from %s neither hang nor disturb the count", tracepoint);
+	close(other);
+	close_pair(&pair);
+}
+
 /* On x86 a kernel breakpoint runs as an NMI. */
 static struct perf_event_attr breakpoint(const char *function)
 {
@@ -146,6 +170,9 @@ int main(void)
 				file_number("/sys/kernel/tracing/events/fwpmu/fwpmu_call/id"), 0);
 	for (i = 0; i < ARRAY_SIZE(targets); i++)
 		test_within_batch(&targets[i], tracepoint, "tracepoint");
+	test_under_locks("timer/timer_start");
+	if (!access("/proc/lockdep", F_OK))
+		test_under_locks("lock/lock_release");
 
 	if (!sh("[ $(uname -m) = x86_64 ]"))
 		test_nmi();

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The core fetches nothing for an event that is closed, and knows it by having
- * no owner.  An event whose opener has exited has none either, and must still
- * get its last value whenever it stops.
+ * An event whose opener has exited has no owner, just like one that is being
+ * closed.  It must still get its last value whenever it stops.
  */
 #include <pthread.h>
 #include <sys/ioctl.h>
@@ -71,6 +70,21 @@ static void test_disable(struct target *t)
 	close(t->fd[1]);
 }
 
+/* Up to Linux 6.1, perf stops and starts a cpum_cf event for that. */
+static void test_neighbour(struct target *t)
+{
+	int other, i;
+
+	start_orphans(t);
+	add(t);
+	other = event_start("software", PERF_COUNT_SW_PAGE_FAULTS, 0, t->cpu);
+	add(t);
+	is(event_read(t->fd[0]), 10, "%s: an orphan loses nothing when another event starts", t->pmu);
+	close(other);
+	for (i = 3; i--;)
+		close(t->fd[i]);
+}
+
 static void test_offline(struct target *t)
 {
 	int i;
@@ -92,6 +106,8 @@ int main(void)
 	must("fwpmu sim start --frozen");
 	test_disable(&hv);
 	test_disable(&cf);
+	test_neighbour(&hv);
+	test_neighbour(&cf);
 	test_offline(&cf);
 	return done_testing();
 }

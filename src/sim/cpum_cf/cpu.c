@@ -130,7 +130,7 @@ static struct sim_cf_state *state_lock(unsigned int cpu, unsigned long *flags)
 	u64 now;
 	int set;
 
-	raw_spin_lock_irqsave(&state->lock, *flags);
+	*flags = fwpmu_lock(&state->lock);
 	now = max(sim_clock_ns(), state->clock);
 	for (set = 0; set < SETS; set++)
 		if (with_mt(state->active) & set_mask[set])
@@ -142,7 +142,7 @@ static struct sim_cf_state *state_lock(unsigned int cpu, unsigned long *flags)
 static void state_unlock(struct sim_cf_state *state, unsigned long flags)
 	__releases(&state->lock)
 {
-	raw_spin_unlock_irqrestore(&state->lock, flags);
+	fwpmu_unlock(&state->lock, flags);
 }
 
 static void clear_sets(struct sim_cf_state *state, u16 sets)

@@ -66,14 +66,14 @@ static const struct knob {
 struct pvm_machine *pvm_lock(unsigned long *flags)
 	__acquires(&machine_lock)
 {
-	raw_spin_lock_irqsave(&machine_lock, *flags);
+	*flags = fwpmu_lock(&machine_lock);
 	return &machine;
 }
 
 void pvm_unlock(unsigned long flags)
 	__releases(&machine_lock)
 {
-	raw_spin_unlock_irqrestore(&machine_lock, flags);
+	fwpmu_unlock(&machine_lock, flags);
 }
 
 unsigned int pvm_processor(void)
@@ -109,13 +109,14 @@ static int knob_get(void *data, u64 *value)
 static int knob_set(void *data, u64 value)
 {
 	const struct knob *knob = data;
+	unsigned long flags;
 
 	if (value < knob->least || value > knob->most)
 		return -EINVAL;
 
-	raw_spin_lock_irq(&machine_lock);
+	flags = fwpmu_lock(&machine_lock);
 	WRITE_ONCE(*knob->value, value);
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
@@ -124,32 +125,36 @@ DEFINE_DEBUGFS_ATTRIBUTE(knob_fops, knob_get, knob_set, "%llu\n");
 static int set_topology(char *line)
 {
 	u64 sockets, chips, cores;
+	unsigned long flags;
 
 	if (sim_next_u64(&line, &sockets) || sim_next_u64(&line, &chips) ||
 	    sim_next_u64(&line, &cores) || sim_next_word(&line) ||
 	    (sockets | chips | cores) > U16_MAX || sockets * chips * cores - 1 >= U16_MAX)
 		return -EINVAL;
 
-	raw_spin_lock_irq(&machine_lock);
+	flags = fwpmu_lock(&machine_lock);
 	machine.sockets = sockets;
 	machine.chips_per_socket = chips;
 	machine.cores_per_chip = cores;
 	machine.cores = sockets * chips * cores;
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
 static int show_topology(struct seq_file *file)
 {
-	raw_spin_lock_irq(&machine_lock);
+	unsigned long flags;
+
+	flags = fwpmu_lock(&machine_lock);
 	seq_printf(file, "%u %u %u\n", machine.sockets, machine.chips_per_socket,
 		   machine.cores_per_chip);
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
 static int set_quirks(char *line)
 {
+	unsigned long flags;
 	const char *word;
 	u32 quirks = 0;
 
@@ -161,9 +166,9 @@ static int set_quirks(char *line)
 		else if (strcmp(word, "none"))
 			return -EINVAL;
 	}
-	raw_spin_lock_irq(&machine_lock);
+	flags = fwpmu_lock(&machine_lock);
 	WRITE_ONCE(machine.quirks, quirks);
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
@@ -187,6 +192,7 @@ static int migrate(char *line)
 	const char *word = sim_next_word(&line);
 	int higher = word ? match_string(ways, ARRAY_SIZE(ways), word) : -EINVAL;
 	unsigned int given = 0;
+	unsigned long flags;
 
 	if (higher < 0)
 		return -EINVAL;
@@ -199,25 +205,27 @@ static int migrate(char *line)
 	}
 	given = given ?: TREE | CONFIG;
 
-	raw_spin_lock_irq(&machine_lock);
+	flags = fwpmu_lock(&machine_lock);
 	machine.migration_offset += higher ? MIGRATION_STEP : -MIGRATION_STEP;
 	WRITE_ONCE(machine.migrations, machine.migrations + !!(given & TREE));
 	machine.config_id += !!(given & CONFIG);
 	machine.catalog_updates += !!(given & CATALOG);
 	machine.catalog_version += !!(given & CATALOG);
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
 static int reconfigure(char *line)
 {
+	unsigned long flags;
+
 	if (strcmp(line, "1"))
 		return -EINVAL;
 
-	raw_spin_lock_irq(&machine_lock);
+	flags = fwpmu_lock(&machine_lock);
 	machine.config_id++;
 	machine.lpar_config_id++;
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
@@ -232,15 +240,16 @@ static int parse_lpars(const char *list, unsigned long *lpars)
 static int set_stopped(const char *list, bool stopped)
 {
 	DECLARE_BITMAP(lpars, PVM_MAX_LPARS + 1);
+	unsigned long flags;
 	unsigned int lpar;
 
 	if (parse_lpars(list, lpars))
 		return -EINVAL;
 
-	raw_spin_lock_irq(&machine_lock);
+	flags = fwpmu_lock(&machine_lock);
 	for_each_set_bit(lpar, lpars, PVM_MAX_LPARS + 1)
 		WRITE_ONCE(machine.lpars[lpar].stopped, stopped);
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
@@ -270,6 +279,7 @@ static int show_stopped(struct seq_file *file)
 static int set_vcpus(char *line)
 {
 	DECLARE_BITMAP(lpars, PVM_MAX_LPARS + 1);
+	unsigned long flags;
 	unsigned int lpar;
 	u64 count;
 
@@ -277,10 +287,10 @@ static int set_vcpus(char *line)
 	    sim_next_word(&line) || count > PVM_MAX_VCPUS)
 		return -EINVAL;
 
-	raw_spin_lock_irq(&machine_lock);
+	flags = fwpmu_lock(&machine_lock);
 	for_each_set_bit(lpar, lpars, PVM_MAX_LPARS + 1)
 		WRITE_ONCE(machine.lpars[lpar].vcpus, count);
-	raw_spin_unlock_irq(&machine_lock);
+	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 

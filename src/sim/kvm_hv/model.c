@@ -55,9 +55,9 @@ static u64 level(unsigned int which)
 	unsigned long flags;
 	u64 value;
 
-	raw_spin_lock_irqsave(&levels_lock, flags);
+	flags = fwpmu_lock(&levels_lock);
 	value = level_at(which, sim_clock_us());
-	raw_spin_unlock_irqrestore(&levels_lock, flags);
+	fwpmu_unlock(&levels_lock, flags);
 	return value;
 }
 
@@ -137,11 +137,13 @@ static int kvm_get(const struct sim_counter *counter, u64 *value)
 
 static int kvm_add(const struct sim_counter *counter, u64 delta)
 {
+	unsigned long flags;
+
 	if (counter->config >= LEVELS)
 		return -EINVAL;
-	raw_spin_lock_irq(&levels_lock);
+	flags = fwpmu_lock(&levels_lock);
 	added[counter->config] += delta;
-	raw_spin_unlock_irq(&levels_lock);
+	fwpmu_unlock(&levels_lock, flags);
 	return 0;
 }
 
@@ -149,15 +151,16 @@ static int kvm_add(const struct sim_counter *counter, u64 delta)
 static int kvm_set_rate(const struct sim_counter *counter, u64 rate)
 {
 	u64 which = counter->config, us;
+	unsigned long flags;
 
 	if (which >= LEVELS)
 		return -EINVAL;
-	raw_spin_lock_irq(&levels_lock);
+	flags = fwpmu_lock(&levels_lock);
 	us = sim_clock_us();
 	added[which] = level_at(which, us) - sim_counted(rate, us);
 	rates[which] = rate;
 	has_rate[which] = true;
-	raw_spin_unlock_irq(&levels_lock);
+	fwpmu_unlock(&levels_lock, flags);
 	return 0;
 }
 
