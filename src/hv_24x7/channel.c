@@ -5,6 +5,10 @@
  * A migration or another catalog restarts every counter.  A configuration id
  * may also change when somebody adds a processor to some partition, so that
  * alone proves nothing: it takes a counter that has jumped as well.
+ *
+ * After a long time without an answer, a counter cannot tell a jump from what it
+ * has counted.  So that time is no excuse if another counter has jumped meanwhile,
+ * or as far as its own place is known to have been absent.
  */
 #include "channel.h"
 
@@ -14,13 +18,15 @@
 /* Has it fallen since its last answer, or risen faster than a counter can? */
 static bool has_jumped(const struct hv24x7_channel *channel, const struct hv24x7_counter *counter)
 {
-	u32 seconds = min_t(u32, channel->second - counter->second, U16_MAX) + 1;
+	u32 seconds = min_t(u32, channel->second - counter->second, U16_MAX);
 
-	return counter->sum - counter->value > seconds * FASTEST;
+	if (counter->changes < channel->jumped_in)
+		seconds = 0;
+	return counter->sum - counter->value > (seconds + 1) * FASTEST;
 }
 
 /* Do the results show that the counters are still the same ones? */
-static bool values_go_on(const struct hv24x7_channel *channel)
+static bool values_go_on(struct hv24x7_channel *channel)
 {
 	const struct hv24x7_call *call = &channel->call;
 	bool any = false;
@@ -31,8 +37,10 @@ static bool values_go_on(const struct hv24x7_channel *channel)
 
 		if (!counter->epoch || !counter->elements)
 			continue;
-		if (has_jumped(channel, counter))
+		if (has_jumped(channel, counter)) {
+			channel->jumped_in = channel->changes;
 			return false;
+		}
 		any = true;
 	}
 	return any;
@@ -85,14 +93,23 @@ static void learn_from_single(struct hv24x7_channel *channel)
 		wire->odd |= HV24X7_ODD_COMPLETE;
 }
 
-static void take_value(const struct hv24x7_channel *channel, struct hv24x7_counter *counter)
+/* Some configuration id has changed since the counter's last answer. */
+static noinline void take_change(struct hv24x7_channel *channel, struct hv24x7_counter *counter)
 {
-	u64 config_ids = channel->identity.config_id + ((u64)counter->lpar_config_id << 32);
-
-	if (unlikely(config_ids != counter->config_ids)) {
-		counter->jumps += counter->epoch && has_jumped(channel, counter);
-		counter->config_ids = config_ids;
+	if (counter->epoch && has_jumped(channel, counter)) {
+		counter->jumps++;
+		if (counter->changes != channel->changes)
+			channel->jumped_in = channel->changes;
 	}
+	counter->changes = channel->changes;
+	counter->last_lpar_config_id = counter->lpar_config_id;
+}
+
+static void take_value(struct hv24x7_channel *channel, struct hv24x7_counter *counter)
+{
+	if (unlikely(counter->changes != channel->changes ||
+		     counter->lpar_config_id != counter->last_lpar_config_id))
+		take_change(channel, counter);
 	counter->value = counter->sum;
 	counter->second = channel->second;
 	counter->epoch = (u64)(channel->machine + counter->jumps) << 8 | counter->elements;

@@ -31,6 +31,7 @@ struct hv24x7_identity {
  * @second: and this, a monotonic clock
  * @identity: as of the latest good reply
  * @changes: how often that has changed
+ * @jumped_in: the latest of those changes after which some counter had jumped
  * @machine: how often that meant another machine
  * @proven: shapes that this machine has passed the check for
  * @why: what was wrong with the latest results, or NULL
@@ -43,6 +44,7 @@ struct hv24x7_channel {
 	u32 second;
 	struct hv24x7_identity identity;
 	unsigned int changes;
+	unsigned int jumped_in;
 	u32 machine;
 	unsigned int proven;
 	const char *why;
@@ -60,6 +62,13 @@ int hv24x7_call_firmware(struct hv24x7_channel *channel);
 int hv24x7_exchange(struct hv24x7_channel *channel, struct hv24x7_counter **counters);
 void hv24x7_prepare(struct hv24x7_channel *channel, unsigned int shapes,
 		    struct hv24x7_counter **counters, unsigned int count);
+
+/* What is not there does not count: see has_jumped(). */
+static inline void hv24x7_note_absence(const struct hv24x7_channel *channel,
+				       struct hv24x7_counter *counter)
+{
+	counter->second = channel->second;
+}
 
 static inline bool hv24x7_same_identity(const struct hv24x7_identity *a,
 					const struct hv24x7_identity *b)

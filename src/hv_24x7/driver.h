@@ -18,6 +18,9 @@
 
 /* Places that one call can probe, on any interface */
 #define HV24X7_PROBES		72
+/* The time between two probes of a place doubles from the first to the last. */
+#define HV24X7_FIRST_PATIENCE	(HZ / 4)
+#define HV24X7_LAST_PATIENCE	(4UL * HZ)
 /* A catalog's offset is the sum of two 16-bit numbers. */
 #define HV24X7_NAMED_OFFSETS	(2 * (U16_MAX + 1) / HV24X7_COUNTER_SIZE)
 
@@ -33,24 +36,30 @@ enum hv24x7_level {
  * @base: what the reader knows of it
  * @id: from hv24x7_key_place()
  * @events: its events, by &hv24x7_open_event.node
+ * @nr_events: how many they are
+ * @running: how many of them run
  * @node: in the list of all places
  * @hash_node: and in their table
  * @tried: the stamp at its last good trial
  * @probed: jiffies at its last probe
  * @patience: jiffies from there to the next
+ * @unchecked: it answers again, and so many of @events have yet to be asked for
  * @has_refused: it answers, but not for all of @events
  *
- * All but @base is guarded by the slow lock.
+ * All but @base and @running is guarded by the slow lock.
  */
 struct hv24x7_open_place {
 	struct hv24x7_place base;
 	u64 id;
 	struct list_head events;
+	unsigned int nr_events;
+	atomic_t running;
 	struct list_head node;
 	struct hlist_node hash_node;
 	unsigned int tried;
 	unsigned long probed;
 	unsigned long patience;
+	unsigned int unchecked;
 	bool has_refused;
 };
 
@@ -68,12 +77,30 @@ struct hv24x7_caller {
 	long status;	/* of its latest call */
 };
 
-/* Counters that stand in for those of events, which a probe must not touch */
+/**
+ * struct hv24x7_probes - a round of probes; guarded by the slow lock
+ * @counters: stand in for those of events, which a probe must not touch
+ * @list: points at them
+ * @events: those events; NULL for one that was closed meanwhile
+ * @is_offset: the place is known to answer, and the question is the offset
+ * @count: how many the latest shared call had
+ * @settled: how many of them are dealt with
+ * @left: places that the round has yet to visit
+ * @again: some place needs a later round
+ * @began: jiffies when the round began
+ * @took: jiffies that the last one took
+ */
 struct hv24x7_probes {
 	struct hv24x7_counter counters[HV24X7_PROBES];
 	struct hv24x7_counter *list[HV24X7_PROBES];
 	struct hv24x7_open_event *events[HV24X7_PROBES];
+	bool is_offset[HV24X7_PROBES];
 	unsigned int count;
+	unsigned int settled;
+	unsigned int left;
+	bool again;
+	unsigned long began;
+	unsigned long took;
 };
 
 /**
@@ -120,7 +147,8 @@ struct hv24x7 {
 		struct irq_work kick;
 		struct delayed_work work;
 		struct hv24x7_check check;
-		struct hv24x7_probes places, offsets;
+		struct hv24x7_probes probes;
+		unsigned long rest_until;	/* in jiffies */
 	} worker;
 };
 
@@ -160,6 +188,12 @@ struct hv24x7_open_place *hv24x7_find_place(struct hv24x7 *hv, u64 key);
 int hv24x7_join_place(struct hv24x7 *hv, struct hv24x7_open_event *event);
 void hv24x7_leave_place(struct hv24x7 *hv, struct hv24x7_open_event *event);
 void hv24x7_name_place(struct fwpmu_event *ev, char *text, size_t size);
+
+/* rounds.c */
+bool hv24x7_probe_next(struct hv24x7 *hv);
+void hv24x7_forget_probes(struct hv24x7 *hv, struct hv24x7_open_event *event);
+void hv24x7_start(struct fwpmu_event *ev);
+void hv24x7_stop(struct fwpmu_event *ev);
 
 /* worker.c */
 int hv24x7_worker_init(struct hv24x7 *hv);

@@ -19,7 +19,7 @@ static void answer(struct hv24x7_counter *counter)
 static bool fetch_run(struct hv24x7 *hv, struct fwpmu_request *request)
 {
 	struct fwpmu_event *first = list_first_entry(&request->events, struct fwpmu_event, node);
-	unsigned int left = min_t(u32, request->reach + request->reach / 8, HV24X7_MAX_SET - 1);
+	unsigned int left = min_t(u32, request->reach + request->reach / 8, HV24X7_MAX_RUN - 1);
 	struct hv24x7_reader *reader = &hv->fetch.reader;
 	struct hv24x7_counter **set = hv->fetch.set;
 	u64 plans = reader->planner.plans;
@@ -50,6 +50,7 @@ static bool fetch_run(struct hv24x7 *hv, struct fwpmu_request *request)
 
 static void fetch_all(struct hv24x7 *hv, struct fwpmu_request *request)
 {
+	bool earns = !request->attempt && !request->background;
 	struct hv24x7_counter **set = hv->fetch.set;
 	unsigned int count = 0;
 	struct fwpmu_event *ev;
@@ -57,13 +58,15 @@ static void fetch_all(struct hv24x7 *hv, struct fwpmu_request *request)
 	fwpmu_for_each_event(ev, request) {
 		struct hv24x7_counter *counter = &to_open_event(ev)->counter;
 
-		if (unlikely(hv24x7_is_set_aside(counter)) && !request->insist)
+		if (unlikely(hv24x7_is_set_aside(counter)) && !request->insist) {
+			hv24x7_note_absence(&hv->fetch.caller.channel, counter);
 			fwpmu_event_error(ev, -ENODATA);
-		else
+		} else {
 			set[count++] = counter;
+		}
 
 		if (count == HV24X7_MAX_SET || (count && list_is_last(&ev->node, &request->events))) {
-			hv24x7_read(&hv->fetch.reader, set, count, !request->attempt);
+			hv24x7_read(&hv->fetch.reader, set, count, earns);
 			while (count)
 				answer(set[--count]);
 		}
@@ -87,6 +90,8 @@ void hv24x7_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request)
 		reader->budget = request->budget;
 	else
 		hv24x7_begin_callback(reader);
+	if (unlikely(request->background))
+		reader->budget = HV24X7_BACKGROUND_CALLS;
 
 	if (!request->ahead || request->attempt || !fetch_run(hv, request))
 		fetch_all(hv, request);

@@ -183,10 +183,11 @@ void hv24x7_slow_end(struct hv24x7 *hv)
 {
 	unsigned int *odd = &hv->fetch.caller.channel.wire.odd;
 	unsigned int found = hv->slow.caller.channel.wire.odd;
+	unsigned long flags;
 
 	if (!(found & ~READ_ONCE(*odd)))
 		return;
-	raw_spin_lock_irq(&hv->fetch.lock);
+	flags = fwpmu_lock(&hv->fetch.lock);
 	*odd |= found;
-	raw_spin_unlock_irq(&hv->fetch.lock);
+	fwpmu_unlock(&hv->fetch.lock, flags);
 }

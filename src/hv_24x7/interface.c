@@ -176,11 +176,12 @@ static ssize_t rectangles_show(struct device *dev, struct device_attribute *attr
 	static const char *const words[] = { "offsets", "indexes", "partitions" };
 	struct hv24x7 *hv = dev_to_hv(dev);
 	unsigned int allowed, shapes;
+	unsigned long flags;
 
-	raw_spin_lock_irq(&hv->fetch.lock);
+	flags = fwpmu_lock(&hv->fetch.lock);
 	allowed = hv->fetch.reader.planner.allowed;
 	shapes = hv24x7_usable_shapes(&hv->fetch.reader.planner);
-	raw_spin_unlock_irq(&hv->fetch.lock);
+	fwpmu_unlock(&hv->fetch.lock, flags);
 
 	if (!shapes)
 		return sysfs_emit(buf, allowed ? "untried\n" : "off\n");

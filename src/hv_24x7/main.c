@@ -14,7 +14,8 @@
  *	reader.c		making calls until each counter has its answer
  *	planner.c, plan.c	which calls, and what goes into one
  *	channel.c, wire.c	one call, and its bytes
- *	worker.c		runs probe.c and check.c in process context
+ *	rounds.c, probe.c	which places to probe, and how
+ *	worker.c		runs those and check.c in process context
  *	firmware.c, pseries.c	this side of the seam, and the real back end
  */
 #include <linux/mm.h>
@@ -38,6 +39,8 @@ static const struct fwpmu_driver hv24x7_driver = {
 	.open = hv24x7_open,
 	.close = hv24x7_close,
 	.fetch = hv24x7_fetch,
+	.start = hv24x7_start,
+	.stop = hv24x7_stop,
 	.place = hv24x7_name_place,
 };
 

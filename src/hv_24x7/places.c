@@ -33,6 +33,7 @@ int hv24x7_join_place(struct hv24x7 *hv, struct hv24x7_open_event *event)
 		hv->slow.nr_places++;
 	}
 	list_add_tail(&event->node, &place->events);
+	place->nr_events++;
 	event->counter.place = &place->base;
 	return 0;
 }
@@ -41,8 +42,9 @@ void hv24x7_leave_place(struct hv24x7 *hv, struct hv24x7_open_event *event)
 {
 	struct hv24x7_open_place *place = place_of(event);
 
+	hv24x7_forget_probes(hv, event);
 	list_del(&event->node);
-	if (!list_empty(&place->events))
+	if (--place->nr_events)
 		return;
 
 	hash_del(&place->hash_node);

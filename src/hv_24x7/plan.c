@@ -37,20 +37,25 @@ static bool indexes_merge(const struct hv24x7_layout *layout, u8 domain)
 	return !hv24x7_has_groups(layout, domain) || layout->smt8;
 }
 
+/* Is @key so little after @last, at the same place, that a row should take it in? */
+static bool extends_row(const struct hv24x7_layout *layout, u64 last, u64 key)
+{
+	return key - last <= 1 + hv24x7_element_header(layout->version) / HV24X7_COUNTER_SIZE &&
+	       hv24x7_key_place(key) == hv24x7_key_place(last);
+}
+
 /* The row of at most @limit bytes that begins with the first counter. */
 static struct row take_row(const struct hv24x7_layout *layout,
 			   struct hv24x7_counter *const *counters,
 			   unsigned int count, unsigned int limit)
 {
-	u64 reach = 1 + hv24x7_element_header(layout->version) / HV24X7_COUNTER_SIZE;
 	u64 first = counters[0]->key, last = first;
 	unsigned int n;
 
 	for (n = 1; n < count; n++) {
 		u64 key = counters[n]->key;
 
-		if (key - last > reach || hv24x7_key_place(key) != hv24x7_key_place(first) ||
-		    key - first >= limit / HV24X7_COUNTER_SIZE)
+		if (!extends_row(layout, last, key) || key - first >= limit / HV24X7_COUNTER_SIZE)
 			break;
 		last = key;
 	}
@@ -71,24 +76,37 @@ static u64 row_class(const struct hv24x7_layout *layout, const struct row *row)
 	return class;
 }
 
-static int compare(const void *left, const void *right)
+/*
+ * A stable sort by @row, with a pass for each byte that differs.  Interrupts are
+ * off, and sort() would keep them so for milliseconds with a large group.
+ */
+static void sort_rows(struct hv24x7_counter **counters, struct hv24x7_counter **spare,
+		      unsigned int count)
 {
-	const struct hv24x7_counter *a = *(struct hv24x7_counter *const *)left;
-	const struct hv24x7_counter *b = *(struct hv24x7_counter *const *)right;
+	u64 differing = 0, last = counters[0]->row;
+	bool sorted = true;
+	unsigned int i;
 
-	if (a->row != b->row)
-		return a->row < b->row ? -1 : 1;
-	return (a->key > b->key) - (a->key < b->key);
-}
+	for (i = 1; i < count; i++) {
+		differing |= counters[i]->row ^ last;
+		sorted &= counters[i]->row >= last;
+		last = counters[i]->row;
+	}
 
-static void sort_counters(struct hv24x7_counter **counters, unsigned int count)
-{
-	unsigned int i = 1;
+	while (differing && !sorted) {
+		unsigned int shift = __ffs64(differing), mask = (u8)(differing >> shift);
+		u16 starts[U8_MAX + 2];
 
-	while (i < count && compare(&counters[i - 1], &counters[i]) <= 0)
-		i++;
-	if (i < count)
-		sort(counters, count, sizeof(*counters), compare, NULL);
+		memset(starts, 0, (mask + 2) * sizeof(*starts));
+		for (i = 0; i < count; i++)
+			starts[(counters[i]->row >> shift & mask) + 1]++;
+		for (i = 0; i < mask; i++)
+			starts[i + 1] += starts[i];
+		for (i = 0; i < count; i++)
+			spare[starts[counters[i]->row >> shift & mask]++] = counters[i];
+		memcpy(counters, spare, count * sizeof(*counters));
+		differing &= ~((u64)mask << shift);
+	}
 }
 
 /**
@@ -96,18 +114,20 @@ static void sort_counters(struct hv24x7_counter **counters, unsigned int count)
  * @layout: the interface
  * @shapes: directions in which requests may extend
  * @counters: the set, in any order; no pointer twice
- * @count: its size
+ * @spare: room for as many
+ * @count: its size, from 1 to U16_MAX
  *
  * Where no request may have several places, that is the order of their keys.
  */
 void hv24x7_arrange(const struct hv24x7_layout *layout, unsigned int shapes,
-		    struct hv24x7_counter **counters, unsigned int count)
+		    struct hv24x7_counter **counters, struct hv24x7_counter **spare,
+		    unsigned int count)
 {
 	unsigned int i, end;
 
 	for (i = 0; i < count; i++)
-		counters[i]->row = 0;
-	sort_counters(counters, count);
+		counters[i]->row = counters[i]->key;
+	sort_rows(counters, spare, count);
 	if (!(shapes & (HV24X7_INDEXES | HV24X7_LPARS)))
 		return;
 
@@ -119,7 +139,7 @@ void hv24x7_arrange(const struct hv24x7_layout *layout, unsigned int shapes,
 		for (end = i + row.count; i < end; i++)
 			counters[i]->row = class;
 	}
-	sort_counters(counters, count);
+	sort_rows(counters, spare, count);
 }
 
 /* Add the row to the last request as its next index, if it is that and fits. */
@@ -245,6 +265,65 @@ void hv24x7_pack(const struct hv24x7_layout *layout, unsigned int shapes,
 	while (call->count < count && pack_row(layout, shapes, call, count - call->count))
 		;
 	call->rects[call->nr_rects - 1]->last = true;
+}
+
+/* The most bytes that @key adds to results that end with @last, which is 0 if none do */
+static int extra_bytes(const struct hv24x7_layout *layout, unsigned int shapes, u64 last, u64 key)
+{
+	u8 domain = hv24x7_key_domain(key);
+
+	if (shapes & HV24X7_OFFSETS && extends_row(layout, last, key))
+		return hv24x7_elements(layout, domain) * (key - last) * HV24X7_COUNTER_SIZE;
+	return HV24X7_RESULT_HEADER + row_bytes(layout, domain, HV24X7_COUNTER_SIZE);
+}
+
+/**
+ * hv24x7_fit() - how many of some counters are sure to fit into one call, and into two?
+ * @layout: the interface
+ * @shapes: directions in which requests may extend
+ * @counters: they are taken from the front
+ * @spare: room for as many
+ * @count: their number
+ * @fit: receives the two numbers
+ *
+ * This goes by rows, and takes one pass.  What rectangles save is left unused.
+ */
+void hv24x7_fit(const struct hv24x7_layout *layout, unsigned int shapes,
+		struct hv24x7_counter *const *counters, struct hv24x7_counter **spare,
+		unsigned int count, unsigned int fit[2])
+{
+	/* The cut between two calls wastes less than a request of its own takes. */
+	int room = 2 * HV24X7_RESULT_ROOM -
+		   extra_bytes(layout, 0, 0, hv24x7_key(HV24X7_PHYS_CORE, 0, 0, 0));
+	unsigned int n;
+	int bytes = 0;
+
+	for (n = 0; n < count; n++) {
+		unsigned int low = 0, high = n;
+		u64 key = counters[n]->key, before;
+
+		while (low < high) {
+			unsigned int middle = (low + high) / 2;
+
+			if (spare[middle]->key <= key)
+				low = middle + 1;
+			else
+				high = middle;
+		}
+		before = low ? spare[low - 1]->key : 0;
+		bytes += extra_bytes(layout, shapes, before, key);
+		if (low < n)
+			bytes += extra_bytes(layout, shapes, key, spare[low]->key) -
+				 extra_bytes(layout, shapes, before, spare[low]->key);
+		if (bytes > room)
+			break;
+		if (bytes <= HV24X7_RESULT_ROOM)
+			fit[0] = n + 1;
+
+		memmove(spare + low + 1, spare + low, (n - low) * sizeof(*spare));
+		spare[low] = counters[n];
+	}
+	fit[1] = n;
 }
 
 /**

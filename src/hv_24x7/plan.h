@@ -99,19 +99,19 @@ struct hv24x7_counter {
 	u64 sum;
 
 	/* What went with @value */
-	u64 config_ids;
-	u32 second;
+	unsigned int changes;
+	u32 last_lpar_config_id;
+	u32 second;	/* or when it was last found absent */
 	u32 jumps;
 
 	u8 tier;	/* its turn in the read under way */
-	u64 row;	/* equal for rows that could form a rectangle */
+	u64 row;	/* what it is being sorted by */
 
 	/* The plan that it was last part of, and its position there */
 	u64 plan_id;
 	u16 rank;
 	struct hv24x7_plan {
 		u16 count, calls;
-		u16 last_bytes;
 		u8 untried;	/* shapes that would shorten it, once proven */
 	} plan;		/* in the counter of rank 0 */
 
@@ -239,10 +239,14 @@ static inline bool hv24x7_one_place(const struct hv24x7_rect *rect)
 }
 
 void hv24x7_arrange(const struct hv24x7_layout *layout, unsigned int shapes,
-		    struct hv24x7_counter **counters, unsigned int count);
+		    struct hv24x7_counter **counters, struct hv24x7_counter **spare,
+		    unsigned int count);
 void hv24x7_pack(const struct hv24x7_layout *layout, unsigned int shapes,
 		 struct hv24x7_counter **counters, unsigned int count,
 		 struct hv24x7_call *call);
+void hv24x7_fit(const struct hv24x7_layout *layout, unsigned int shapes,
+		struct hv24x7_counter *const *counters, struct hv24x7_counter **spare,
+		unsigned int count, unsigned int fit[2]);
 bool hv24x7_add_corner(struct hv24x7_corners *corners, const struct hv24x7_call *call,
 		       const struct hv24x7_rect *rect);
 

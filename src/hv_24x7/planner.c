@@ -7,37 +7,36 @@
  */
 #include "planner.h"
 
-/* A call that read-ahead fills this far is not worth another search. */
-#define FULL_ENOUGH	(HV24X7_RESULT_ROOM - HV24X7_RESULT_ROOM / 32)
-#define GUESSES		6
-
 /*
- * Which of the @untried shapes would the set use?  If a check is due, it gets
- * corners: each time others, in case the last found only idle counters.
+ * Plan and encode the calls for the set in @planner->order, and note which of
+ * the @untried shapes they use.  If a check is due, it gets corners of those:
+ * each time others, in case the last found only idle counters.
  */
-static unsigned int survey(struct hv24x7_planner *planner, unsigned int count,
-			   unsigned int untried)
+static struct hv24x7_plan prepare_calls(struct hv24x7_planner *planner, unsigned int count,
+					unsigned int untried)
 {
 	struct hv24x7_channel *channel = planner->channel;
 	const struct hv24x7_call *call = &channel->call;
 	unsigned int shapes = hv24x7_usable_shapes(planner) | untried;
-	unsigned int wanted = 0, seen = 0, skip = planner->skip, i, r;
+	unsigned int seen = 0, skip = planner->skip, i, r;
+	struct hv24x7_plan plan = { .count = count };
 	bool due = hv24x7_check_is_due(planner);
 
-	hv24x7_arrange(&channel->wire.layout, shapes, planner->order, count);
+	if (count > 1)
+		hv24x7_arrange(&channel->wire.layout, shapes, planner->order, planner->spare, count);
 	for (i = 0; i < count; i += call->count) {
-		hv24x7_pack(&channel->wire.layout, shapes, planner->order + i, count - i,
-			    &channel->call);
-		wanted |= call->shapes & untried;
+		hv24x7_prepare(channel, shapes, planner->order + i, count - i);
+		plan.calls++;
+		plan.untried |= call->shapes & untried;
 
-		for (r = 0; due && r < call->nr_rects; r++)
+		for (r = 0; due && call->shapes & untried && r < call->nr_rects; r++)
 			if (call->rects[r]->shapes & untried && ++seen > skip)
 				planner->skip += hv24x7_add_corner(&planner->corners, call,
 								   call->rects[r]);
 	}
 	if (seen && planner->skip >= seen)
 		planner->skip = 0;
-	return wanted;
+	return plan;
 }
 
 /**
@@ -67,24 +66,16 @@ void hv24x7_take_verdict(struct hv24x7_planner *planner, const struct hv24x7_cha
 static noinline void make_plan(struct hv24x7_planner *planner,
 			       struct hv24x7_counter *const *counters, unsigned int count)
 {
-	struct hv24x7_channel *channel = planner->channel;
-	unsigned int shapes = hv24x7_usable_shapes(planner), i;
-	unsigned int untried = planner->allowed & ~channel->wire.odd & ~shapes;
+	unsigned int untried = planner->allowed & ~planner->channel->wire.odd &
+			       ~hv24x7_usable_shapes(planner), i;
 	struct hv24x7_counter **order = planner->order;
-	struct hv24x7_plan plan = { .count = count };
+	struct hv24x7_plan plan;
 
 	memcpy(order, counters, count * sizeof(*order));
-	if (untried && count > 1)
-		plan.untried = survey(planner, count, untried);
-	/* The survey's order serves, unless it was for a shape that we lack. */
-	if (count > 1 && (!untried || plan.untried))
-		hv24x7_arrange(&channel->wire.layout, shapes, order, count);
-
-	for (i = 0; i < count; i += channel->call.count) {
-		hv24x7_prepare(channel, shapes, order + i, count - i);
-		plan.calls++;
-		plan.last_bytes = channel->call.bytes;
-	}
+	plan = prepare_calls(planner, count, untried);
+	/* That plan serves, unless it has a shape that we lack. */
+	if (plan.untried)
+		plan.calls = prepare_calls(planner, count, 0).calls;
 
 	planner->plans++;
 	for (i = 0; i < count; i++) {
@@ -138,43 +129,15 @@ const struct hv24x7_plan *hv24x7_plan_set(struct hv24x7_planner *planner,
 	return &planner->order[0]->plan;
 }
 
-/* Its bytes, with the room that is left over in all calls but the last */
-static u32 extent(const struct hv24x7_plan *plan)
+/* With @more to follow, a second call that would not be full is left to the next run. */
+static unsigned int size_run(struct hv24x7_planner *planner, struct hv24x7_counter *const *counters,
+			     unsigned int count, bool more)
 {
-	return plan->calls ? (plan->calls - 1) * HV24X7_RESULT_ROOM + plan->last_bytes : 0;
-}
+	unsigned int fit[HV24X7_RUN_CALLS];
 
-/*
- * What counters cost shows only once they are arranged.  So guess how many fill
- * a whole number of calls, between the most that did and the fewest that did not.
- */
-static unsigned int search_run(struct hv24x7_planner *planner,
-			       struct hv24x7_counter *const *counters, unsigned int count,
-			       bool more)
-{
-	const struct hv24x7_plan *plan = hv24x7_plan_set(planner, counters, count);
-	bool spills = more && plan->calls > 1 && plan->last_bytes < FULL_ENOUGH;
-	unsigned int calls = min_t(unsigned int, plan->calls - spills, HV24X7_RUN_CALLS), i;
-	struct hv24x7_plan fits = { .count = 1 }, too_many = *plan;
-
-	if (plan->calls == calls)
-		return count;
-
-	for (i = 0; i < GUESSES && fits.count + 1 < too_many.count; i++) {
-		u32 goal = (calls - 1) * HV24X7_RESULT_ROOM + (HV24X7_RESULT_ROOM + FULL_ENOUGH) / 2;
-		u32 low = extent(&fits);
-
-		count = fits.count + 1 + (too_many.count - fits.count - 2) * (goal - low) /
-					 (extent(&too_many) - low);
-		plan = hv24x7_plan_set(planner, counters, count);
-		if (plan->calls > calls)
-			too_many = *plan;
-		else if (plan->calls < calls || plan->last_bytes < FULL_ENOUGH)
-			fits = *plan;
-		else
-			return count;
-	}
-	return fits.count;
+	hv24x7_fit(&planner->channel->wire.layout, hv24x7_usable_shapes(planner), counters,
+		   planner->spare, count, fit);
+	return more && fit[1] == count ? fit[0] : fit[1];
 }
 
 /**
@@ -200,8 +163,8 @@ unsigned int hv24x7_plan_run(struct hv24x7_planner *planner,
 	if (!same || more != first->run.more || !recall_plan(planner, counters, first->run.taken)) {
 		first->run.offered = count;
 		first->run.more = more;
-		first->run.taken = search_run(planner, counters, more ? count - count / 9 : count,
-					      more);
+		first->run.taken = size_run(planner, counters, more ? count - count / 9 : count,
+					    more);
 		hv24x7_plan_set(planner, counters, first->run.taken);
 	}
 	return first->run.taken;

@@ -7,8 +7,12 @@
 
 /* The largest group that perf can read.  Larger sets go in parts. */
 #define HV24X7_MAX_SET		2048
-/* What one read-ahead may cost */
-#define HV24X7_RUN_CALLS	12
+/*
+ * What one read-ahead may take.  Nobody has asked for it, so with its plan it
+ * has to stay well below a millisecond.  Two calls merge much better than one.
+ */
+#define HV24X7_RUN_CALLS	2
+#define HV24X7_MAX_RUN		576
 
 /**
  * struct hv24x7_planner - the plans of one channel
@@ -19,6 +23,7 @@
  * @next_check: the &hv24x7_channel.second before which there are no more
  * @plans: how many have been made
  * @order: the set of the latest plan, in the order of its calls
+ * @spare: for sorting
  */
 struct hv24x7_planner {
 	struct hv24x7_channel *channel;
@@ -27,6 +32,7 @@ struct hv24x7_planner {
 	u32 next_check;
 	u64 plans;
 	struct hv24x7_counter *order[HV24X7_MAX_SET];
+	struct hv24x7_counter *spare[HV24X7_MAX_SET];
 
 	/* private: */
 	u32 terms;		/* the layout and shapes that plans are made for */

@@ -48,42 +48,36 @@ int hv24x7_try(struct hv24x7_channel *channel, u64 key)
 }
 
 /**
- * hv24x7_probe() - find out which of some counters firmware answers for
+ * hv24x7_probe() - ask in one call which of some counters firmware answers for
  * @channel: the channel
- * @counters: each gets the err that hv24x7_try() would return
- * @count: their number
+ * @counters: each gets the err that hv24x7_try() would return, or
+ *	HV24X7_UNANSWERED if only that can tell
+ * @count: their number, from 1 on
  *
- * One call serves for many, if firmware just leaves out what it does not have.
+ * The call serves for all, if firmware just leaves out what it does not have.
  */
 void hv24x7_probe(struct hv24x7_channel *channel, struct hv24x7_counter **counters,
 		  unsigned int count)
 {
 	const struct hv24x7_call *call = &channel->call;
-	unsigned int done, i;
-	int err = 0;
+	unsigned int i;
+	int err;
 
 	for (i = 0; i < count; i++)
 		counters[i]->err = HV24X7_UNANSWERED;
 
-	for (done = 0; done < count && !err; done += call->count) {
-		hv24x7_prepare(channel, 0, counters + done, count - done);
-		err = hv24x7_exchange(channel, counters + done);
-
-		for (i = 0; !err && i < call->nr_rects; i++) {
-			const struct hv24x7_rect *rect = call->rects[i];
-			struct hv24x7_counter *counter = call->counters[rect->first];
-
-			if (rect->complete && !rect->stray && !counter->elements)
-				counter->err = -ENODATA;
-		}
-	}
+	hv24x7_prepare(channel, 0, counters, count);
+	err = hv24x7_exchange(channel, counters);
 
 	/* Busy firmware is left alone. */
-	for (i = 0; i < count; i++) {
-		if (counters[i]->err != HV24X7_UNANSWERED)
-			continue;
-		if (err != -EBUSY)
-			err = hv24x7_try(channel, counters[i]->key);
+	for (i = 0; err == -EBUSY && i < count; i++)
 		counters[i]->err = err;
+
+	for (i = 0; !err && i < call->nr_rects; i++) {
+		const struct hv24x7_rect *rect = call->rects[i];
+		struct hv24x7_counter *counter = call->counters[rect->first];
+
+		if (rect->complete && !rect->stray && !counter->elements)
+			counter->err = -ENODATA;
 	}
 }

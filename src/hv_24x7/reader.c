@@ -276,7 +276,8 @@ static bool read_tier(struct hv24x7_reader *reader, enum tier tier)
 	if (!left)
 		return false;
 
-	hv24x7_arrange(&channel->wire.layout, shapes_for(reader, tier), counters, left);
+	hv24x7_arrange(&channel->wire.layout, shapes_for(reader, tier), counters,
+		       reader->planner.spare, left);
 	while (left && reader->budget) {
 		unsigned int count;
 
@@ -314,6 +315,7 @@ static void keep_score(struct hv24x7_reader *reader)
 
 		if (err != -ENODATA && err != -ENXIO && !(err == -ETIME && reader->read.refusal))
 			continue;
+		hv24x7_note_absence(reader->channel, *counter);
 		/* No news, and not worth the retries of a start or a stop. */
 		if (hv24x7_is_set_aside(*counter) && (*counter)->place->struck_in != reader->callbacks)
 			(*counter)->err = -ENODATA;
@@ -403,15 +405,14 @@ void hv24x7_read(struct hv24x7_reader *reader, struct hv24x7_counter *const *cou
  * @counters: the one that is wanted, then the others
  * @count: from hv24x7_plan_run()
  *
- * The budget is that of the one counter.
+ * The others get the calls of their plan, and none to make up for trouble.
  */
 void hv24x7_read_run(struct hv24x7_reader *reader, struct hv24x7_counter *const *counters,
 		     unsigned int count)
 {
-	/* Enough for the core's retries, if firmware is busy */
-	const unsigned int kept = 4;
+	unsigned int kept = reader->budget;
 
-	reader->budget += 2 - kept;
+	reader->budget = HV24X7_RUN_CALLS;
 	hv24x7_read(reader, counters, count, false);
 	reader->budget += kept;
 	if (counters[0]->err == -ETIME)

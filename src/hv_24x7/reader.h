@@ -7,6 +7,8 @@
 
 /* A callback may make twice the calls of its plans, and this many more. */
 #define HV24X7_SPARE_CALLS	16
+/* A checkpoint makes no more than this in all. */
+#define HV24X7_BACKGROUND_CALLS	3
 /* A place with this many strikes is set aside. */
 #define HV24X7_STRIKES		2
 

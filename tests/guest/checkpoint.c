@@ -66,6 +66,71 @@ static void test_reader_is_enough(void)
 	close(fd);
 }
 
+static void test_failure(void)
+{
+	uint64_t config = config_of(2, 0, 8), failures = pmu_stat(PMU, "failures"), value;
+	struct perf_event_attr attr = event_attr(PMU, config, 0);
+	int fd;
+
+	set_checkpoint_ms(3600000);
+	attr.read_format = PERF_FORMAT_GROUP;
+	fd = event_open(&attr, -1, 0, -1);
+	sim_fail(MODEL, 5 + 3, 0);
+	event_ioctl(fd, PERF_EVENT_IOC_ENABLE);
+	ok(EVENTUALLY(!pmu_stat(PMU, "unanswered")) && pmu_stat(PMU, "failures") == failures + 5 + 3,
+	   "a failed start or checkpoint is tried again long before the period is over");
+	sim_add(MODEL, config, 0, 0, 1000);
+	ok(!group_read(fd, &value, 1) && value == 1000, "which gives the event its baseline");
+
+	sim_fail(MODEL, 1000000, 0);
+	set_checkpoint_ms(10);
+	checkpoints_come();
+	checkpoints_come();
+	is(group_read(fd, &value, 1), 0, "failed checkpoints do not make a read's failure a lasting one");
+	sim_fail(MODEL, 0, 0);
+	close(fd);
+}
+
+/* Only the configuration id tells of the migration, which a partition misses. */
+static void test_return(void)
+{
+	uint64_t resets = pmu_stat(PMU, "resets");
+	int away = event_start(PMU, config_of(3, 0, 8), 3, 0);
+	int witness = event_start(PMU, config_of(2, 0, 8), 0, 0);
+
+	set_checkpoint_ms(1000);
+	set_file(KNOB("stop"), "3");
+	/* Long enough for the jump to pass for a count */
+	sleep(17);
+	set_file(KNOB("migrate"), "higher config");
+	ok(EVENTUALLY(pmu_stat(PMU, "resets") == resets + 1), "one event sees a migration");
+	set_file(KNOB("start"), "3");
+	event_ioctl(away, PERF_EVENT_IOC_DISABLE);
+	is(event_read(away), 0, "and one that was absent does not count the jump");
+	close(away);
+	close(witness);
+}
+
+/* A timer that is pending moves to another CPU, and must not pass for this one's. */
+static void test_hotplug(void)
+{
+	uint64_t calls;
+	int fd;
+
+	must("modprobe fwpmu_cpum_cf");
+	set_checkpoint_ms(2000);
+	fd = event_start("cpum_cf", 0, 0, 1);
+	cpu_set_online(1, false);
+	cpu_set_online(1, true);
+	close(fd);
+
+	pin_to_cpu(1);
+	fd = event_start("cpum_cf", 0, 0, 1);
+	calls = sim_calls("cpum_cf");
+	ok(EVENTUALLY(sim_calls("cpum_cf") >= calls + 2), "a CPU that has come back has checkpoints");
+	close(fd);
+}
+
 int main(void)
 {
 	must("modprobe fwpmu_core");
@@ -82,5 +147,8 @@ int main(void)
 	close_events(&events);
 
 	test_reader_is_enough();
+	test_failure();
+	test_return();
+	test_hotplug();
 	return done_testing();
 }

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How many hypercalls hv_24x7 makes, as the simulator counts them. */
-#include <signal.h>
-#include <sys/wait.h>
-
 #include "../hv_24x7/machine.h"
 
 #define PMU		"hv_24x7"
@@ -119,6 +116,8 @@ static uint64_t test_ungrouped(int cores)
 
 static void test_ticks(void)
 {
+	uint64_t most = 0;
+
 	choose_named(&events, PMU, 253, 8);
 	open_events(&events, false);
 	ioctl_events(&events, PERF_EVENT_IOC_ENABLE);
@@ -127,7 +126,17 @@ static void test_ticks(void)
 	add_amounts(&events);
 	calls();
 	is(count_right(&events, false, 1), 2024, "a tick of 253 events on 8 cores is right");
-	at_most(calls(), full_calls(&events), "and fills every call but the last");
+	/* Two calls at a time merge less well than all at once. */
+	at_most(calls(), full_calls(&events) + 1, "and takes one call more than a group at most");
+
+	for (unsigned int i = 0; i < events.count; i++) {
+		uint64_t made;
+
+		event_read(events.fd[i]);
+		made = calls();
+		most = made > most ? made : most;
+	}
+	is(most, 2, "no one read of it makes more than two");
 
 	sim_add(MODEL, events.config[500], 0, 0, 1);
 	is(event_read(events.fd[500]), amount(500) + 1, "polling one of them is right");
@@ -180,7 +189,7 @@ static void test_backing_off(void)
 	count_right(&events, false, 0);
 	calls();
 	count_right(&events, false, 0);
-	at_most(calls(), full_calls(&events), "reading in order brings read-ahead back");
+	at_most(calls(), full_calls(&events) + 1, "reading in order brings read-ahead back");
 	close_events(&events);
 }
 
@@ -241,30 +250,24 @@ static void test_huge_batch(void)
 	close_events(&events);
 }
 
+/* perf does not tell a close from a stop, and closes the members of a group one by one. */
 static void test_closing(void)
 {
 	unsigned int i;
-	int status;
+
+	start_group(250, 4, "offsets");
+	event_ioctl(events.fd[0], PERF_EVENT_IOC_DISABLE);
+	close_events(&events);
+	is(calls(), 5, "closing a group of 1000 takes only the calls of its disable");
 
 	start_group(250, 4, "offsets");
 	close_events(&events);
-	is(calls(), 0, "closing a running group of 1000 takes no call");
+	is(calls(), 1000, "closing it while it runs takes one for each member");
 
 	start_group(250, 4, "offsets");
 	for (i = 0; i < events.count; i++)
 		close(events.fd[i]);
-	is(calls(), 0, "nor with its leader first");
-
-	fflush(stdout);
-	if (!fork()) {
-		start_group(250, 4, "offsets");
-		raise(SIGSTOP);
-	}
-	i = waitpid(-1, &status, WUNTRACED);
-	calls();
-	kill(i, SIGKILL);
-	waitpid(i, &status, 0);
-	is(calls(), 0, "nor does killing its owner");
+	is(calls(), 1000, "also with its leader first");
 }
 
 int main(void)

@@ -189,6 +189,8 @@ static inline unsigned int bench_run(unsigned int from, unsigned int count, bool
 	static struct hv24x7_counter *set[HV24X7_MAX_SET];
 	unsigned int i;
 
+	more |= count > HV24X7_MAX_RUN;
+	count = min_t(u32, count, HV24X7_MAX_RUN);
 	for (i = 0; i < count; i++)
 		set[i] = &bench.counters[from + i];
 	hv24x7_begin_callback(&bench.reader);
@@ -220,10 +222,14 @@ static inline void bench_work(void)
 		list[count] = &probes[count];
 		count++;
 	}
-	hv24x7_probe(&bench.slow, list, count);
-	while (count--)
-		if (!probes[count].err)
-			probes[count].place->strikes = 0;
+	for (i = 0; i < count; i += bench.slow.call.count)
+		hv24x7_probe(&bench.slow, list + i, count - i);
+	for (i = 0; i < count; i++) {
+		if (probes[i].err == HV24X7_UNANSWERED)
+			probes[i].err = hv24x7_try(&bench.slow, probes[i].key);
+		if (!probes[i].err)
+			probes[i].place->strikes = 0;
+	}
 
 	bench.channel.wire.odd |= bench.slow.wire.odd;
 	bench.channel.second++;

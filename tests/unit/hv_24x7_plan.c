@@ -8,7 +8,7 @@
 
 #define SEEDS	600
 
-static struct hv24x7_counter *list[MAX_COUNTERS];
+static struct hv24x7_counter *list[MAX_COUNTERS], *spare[MAX_COUNTERS];
 static struct hv24x7_call call;
 
 struct plan {
@@ -61,7 +61,7 @@ static struct plan make_plan(unsigned int shapes)
 
 	for (i = 0; i < bench.count; i++)
 		list[i] = &bench.counters[i];
-	hv24x7_arrange(&bench.channel.wire.layout, shapes, list, bench.count);
+	hv24x7_arrange(&bench.channel.wire.layout, shapes, list, spare, bench.count);
 
 	for (i = 0; i < bench.count; i += call.count) {
 		hv24x7_pack(&bench.channel.wire.layout, shapes, list + i, bench.count - i, &call);

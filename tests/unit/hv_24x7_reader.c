@@ -399,6 +399,38 @@ static void test_configuration(void)
 	ok(restarts(0, 0, &bench.machine.catalog_version), "another catalog always is a restart");
 }
 
+/* Partition 2 is stopped for 100 s, during which only the configuration id shows a change. */
+static bool restarts_on_return(u64 step, bool witness, bool seen_absent)
+{
+	u64 epoch;
+
+	bench_reset(1, false, 0);
+	bench.value = shifted;
+	bench_add(2, 0, 0, 8);
+	bench_add(3, 2, 0, 8);
+	bench_settle();
+	epoch = bench.counters[1].epoch;
+
+	bench.machine.lpars[2].stopped = true;
+	bench.channel.second += 100;
+	bench_run(seen_absent, 1, false);
+	shift += step;
+	bench.machine.config_id++;
+	if (witness)
+		bench_run(0, 1, false);
+	bench.machine.lpars[2].stopped = false;
+	bench_run(1, 1, false);
+	return bench.counters[1].epoch != epoch;
+}
+
+static void test_return(void)
+{
+	ok(restarts_on_return(BIT_ULL(44), true, false), "a jump that one counter sees holds for an unread one");
+	ok(restarts_on_return(BIT_ULL(44), false, true), "the time of an absence excuses no jump");
+	ok(!restarts_on_return(1000, true, false) && !restarts_on_return(1000, false, true),
+	   "without a jump, neither costs a count");
+}
+
 static int fail_some(struct hv24x7_channel *channel, int err)
 {
 	static const int errors[] = { -EBUSY, -EIO, -EINVAL, -EACCES, -ENODEV };
@@ -462,7 +494,7 @@ static void test_read_ahead(void)
 
 		random_machine(seed, 0);
 		bench_read();
-		bench.channel.proven = HV24X7_ALL_SHAPES;
+		bench.channel.proven = seed % 2 ? HV24X7_ALL_SHAPES : HV24X7_OFFSETS;
 		bench_run(0, bench.count, true);
 
 		for (count = 0; count < bench.count; count++)
@@ -474,12 +506,12 @@ static void test_read_ahead(void)
 
 		bounded += bench.calls - calls == plan->calls && plan->calls <= HV24X7_RUN_CALLS;
 		exact += right() == count && !bench.counters[count - 1].err;
-		full += plan->calls == 1 || 4064 - plan->last_bytes <= plan->calls * 4064 / 10;
+		full += plan->calls == 1 || seed % 2 || bench.channel.wire.result_used > 4096 * 9 / 10;
 		kept += bench.reader.planner.plans == plans;
 	}
-	is(bounded, SEEDS, "read-ahead makes a few calls");
+	is(bounded, SEEDS, "read-ahead makes two calls at most");
 	is(exact, SEEDS, "for the counters that come next");
-	is(full, SEEDS, "fills nine tenths of them, if there are enough");
+	is(full, SEEDS, "fills nine tenths of a second call with rows");
 	is(kept, SEEDS, "and does not plan them twice");
 
 	bench_reset(2, false, Q(ABSENT_FAILS));
@@ -519,6 +551,7 @@ int main(void)
 	test_change_of_mind("clipped", Q(RECTANGLES_CLIPPED));
 	test_check();
 	test_configuration();
+	test_return();
 	test_random_failures();
 	test_busy();
 	test_read_ahead();

@@ -39,6 +39,7 @@ typedef __s64 s64;
 
 #define BIT(n)			(1UL << (n))
 #define BIT_ULL(n)		(1ULL << (n))
+#define __ffs64(x)		__builtin_ctzll(x)
 #define ARRAY_SIZE(a)		(sizeof(a) / sizeof(*(a)))
 #define struct_size(p, tail, n)	(sizeof(*(p)) + (n) * sizeof(*(p)->tail))
 #define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
