@@ -19,6 +19,22 @@ await 'core,5,cycles,,.*outage'
 stop_watch
 is "$(ids 'outage$')" 5 "only its own row is a gap"
 
+# Checkpoints see the migration first.
+echo 20 >/sys/module/fwpmu_core/parameters/checkpoint_ms
+echo 65535 >$knobs/absent
+start_watch -i 1 -e hv_24x7/HPM_PCYC,domain=2,core=0/
+await 'HPM_PCYC'
+echo lower >$knobs/migrate
+await 'HPM_PCYC'
+echo 0 >/sys/module/fwpmu_core/parameters/checkpoint_ms
+is "$(grep -c 'core,0,.*reset$' $log)" 1 "a reset that a checkpoint finds is one gap"
+perf stat -o /dev/null -e hv_24x7/domain=2,offset=8,core=1/ \
+	fwpmu sim set hv_24x7/domain=2,offset=8,core=1/ 0
+await 'HPM_PCYC'
+stop_watch
+is "$(grep -c 'core,0,.*reset$' $log)" 1 "and that of somebody else's event is none"
+echo 10000 >/sys/module/fwpmu_core/parameters/checkpoint_ms
+
 echo 0 >$knobs/absent
 is "$(fwpmu watch -i 0.1 -n 1 --by lpar --csv 2>/dev/null | grep -c ',lpar,.*,cycles,[1-9]')" 3 \
 	"partitions without virtual CPU 0 are found"

@@ -94,6 +94,11 @@ put "$PMUS/fw_hv_24x7/fwpmu/unanswered_at" "partition 3, core 5"
 has "$(flat status)" "fw_hv_24x7 No answer: 16 open events, at partition 3, core 5 Last error" \
 	"or some none"
 is "$(unanswered)" "16 partition 3, core 5" "which JSON has too"
+put "$PMUS/fw_hv_24x7/fwpmu/behind_ms" 0
+is "$(run status | grep -c Behind)" 0 "background work that keeps up gets no line"
+put "$PMUS/fw_hv_24x7/fwpmu/behind_ms" 2500
+is "$(run status | grep -c 'Behind: .* 2500 ms late') $(run status --json | json 'j["pmus"][1]["behind_ms"]')" \
+	"1 2500" "work that is behind does"
 
 pmu acme 30 hardware
 pmu cpu 4

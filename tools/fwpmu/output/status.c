@@ -123,15 +123,29 @@ static char *unanswered_text(const struct pmu *pmu)
 			 place ?: "");
 }
 
+/* NULL if background work keeps up */
+static char *behind_text(const struct pmu *pmu)
+{
+	u64 late_ms = pmu_stat(pmu, "behind_ms");
+
+	if (!late_ms)
+		return NULL;
+	return xasprintf("checkpoints or probes are %llu ms late, since they may take only 5%% of a CPU. A reset costs more than checkpoint_ms, or an absent place is slow to come back.",
+			 late_ms);
+}
+
 static void print_trouble(const struct pmu *pmu)
 {
 	char *unanswered __autofree = unanswered_text(pmu);
+	char *behind __autofree = behind_text(pmu);
 	char *error __autofree = pmu_last_error(pmu);
 
-	if (unanswered || error)
+	if (unanswered || behind || error)
 		printf("\n%s\n", pmu->name);
 	if (unanswered)
 		print_wrapped("  No answer:  ", unanswered);
+	if (behind)
+		print_wrapped("  Behind:     ", behind);
 	if (error)
 		print_wrapped("  Last error: ", error);
 }
@@ -190,6 +204,12 @@ void status_print(void)
 	}
 }
 
+/* One that older modules lack */
+static json_t *newer_stat(const struct pmu *pmu, const char *name)
+{
+	return pmu_has_stat(pmu, name) ? json_u64(pmu_stat(pmu, name)) : json_null();
+}
+
 static json_t *pmu_json(const struct pmu *pmu)
 {
 	char *error __autofree = pmu_last_error(pmu);
@@ -209,9 +229,9 @@ static json_t *pmu_json(const struct pmu *pmu)
 	json_object_set_new(json, "busy_wait_us", json_u64(pmu_stat(pmu, "busy_wait_us")));
 	json_object_set_new(json, "last_error", error ? json_string(error) : json_null());
 	json_object_set_new(json, "last_read", last_read ? json_u64(last_read) : json_null());
-	json_object_set_new(json, "unanswered", pmu_has_stat(pmu, "unanswered") ?
-			    json_u64(pmu_stat(pmu, "unanswered")) : json_null());
+	json_object_set_new(json, "unanswered", newer_stat(pmu, "unanswered"));
 	json_object_set_new(json, "unanswered_at", place ? json_string(place) : json_null());
+	json_object_set_new(json, "behind_ms", newer_stat(pmu, "behind_ms"));
 	return json;
 }
 

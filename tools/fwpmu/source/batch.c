@@ -6,12 +6,9 @@
  * still, as idle counters do.  The PMU's accounts say how many events have no
  * answer, and find_absent() works out which.
  */
-#include <math.h>
-
 #include "family/family.h"
 #include "source/batch.h"
 #include "system/progress.h"
-#include "system/simfs.h"
 
 /* perf's limit on one read is 16 KiB.  In-tree, 72 24x7 results fill the buffer. */
 #define GROUP_MAX		2000
@@ -21,6 +18,8 @@
 #define RUNNING_ENOUGH		0.99
 /* A group that fails so often in a row is opened again, without what is absent. */
 #define FAILED_READS		5
+/* One is read again so often while its events keep being reset. */
+#define REREADS			2
 
 /**
  * struct batch - a group, and the runs in it
@@ -32,8 +31,7 @@
  * @seconds: the interval that it ended
  * @failed_reads: in a row
  * @explained: how far the runs that are marked absent account for its failures
- * @resets: the PMU's count of them after the last reads of all groups
- * @reset_between: that count rose before the next reads
+ * @resets: the PMU's count of them when its events' were last looked at
  */
 struct batch {
 	struct group group;
@@ -46,7 +44,6 @@ struct batch {
 	unsigned int failed_reads;
 	enum { NOT_AT_ALL, PARTLY, FULLY } explained;
 	u64 resets;
-	bool reset_between;
 };
 
 size_t run_limit(const struct pmu *pmu)
@@ -177,18 +174,50 @@ static int read_with_accounts(struct group *group, bool *failed)
 	return err;
 }
 
+/* Mark the events that have lost an interval since the last look.  True if there are any. */
+static bool mark_resets(struct batch *batch)
+{
+	u64 total = pmu_stat(batch->group.pmu, "resets");
+	u32 *resets __autofree = NULL;
+	bool told, any = false;
+
+	if (total == batch->resets)
+		return false;
+	batch->resets = total;
+	resets = xcalloc(batch->group.count, sizeof(*resets));
+	/* Older modules do not say which, so it may be each. */
+	told = group_resets(&batch->group, resets);
+
+	for (size_t r = 0; r < batch->run_count; r++) {
+		struct run *run = batch->runs[r];
+
+		for (size_t i = 0; i < run->count; i++) {
+			struct track *track = &run->counter[i].track;
+
+			if (told && track->resets == resets[run->first + i])
+				continue;
+			track->resets = resets[run->first + i];
+			track->was_reset = true;
+			any = true;
+		}
+	}
+	return any;
+}
+
 /* Returns true if the group has to be opened again, as after its CPU went offline. */
 static bool observe(struct batch *batch)
 {
 	struct group *group = &batch->group;
 	const struct pmu *pmu = group->pmu;
 	u64 enabled = group->enabled_ns, running = group->running_ns;
-	u64 resets = pmu_stat(pmu, "resets");
 	bool failed;
 	int err = read_with_accounts(group, &failed);
 
 	/* It may have been another chip's failure.  A stopped engine fails every read. */
 	if (!err && failed && pmu->family->posted)
+		err = read_with_accounts(group, &failed);
+	/* A checkpoint may have found it just after the read.  Another read puts it in this interval. */
+	for (int i = 0; !err && mark_resets(batch) && i < REREADS; i++)
 		err = read_with_accounts(group, &failed);
 
 	enabled = group->enabled_ns - enabled;
@@ -197,7 +226,6 @@ static bool observe(struct batch *batch)
 		.ours = pmu->ours,
 		.lost = err || !running || running < enabled * RUNNING_ENOUGH,
 		.failed = failed,
-		.reset = pmu_stat(pmu, "resets") != resets,
 		.partial = pmu->family->posted,
 		.seconds = enabled / 1e9,
 	};
@@ -208,15 +236,6 @@ static bool observe(struct batch *batch)
 	return err || !running;
 }
 
-/* The core reads what nobody else has for so long, and may be the one to see a reset. */
-static double checkpoint_seconds(void)
-{
-	u64 ms = 0;
-
-	file_number(&ms, "%s/module/" CORE_MODULE "/parameters/checkpoint_ms", sysfs());
-	return ms ? ms / 1e3 : INFINITY;
-}
-
 static void read_batch(struct batch *batch)
 {
 	const struct pmu *pmu = batch->group.pmu;
@@ -224,7 +243,6 @@ static void read_batch(struct batch *batch)
 
 	batch->explained = NOT_AT_ALL;
 	batch->seconds = batch->seen.seconds;
-	batch->seen.cut = batch->reset_between && batch->seconds >= checkpoint_seconds();
 	/* The in-tree kvm-hv adds up rises; only a new event starts from the level. */
 	if (!dead && !(pmu->family->levels && !pmu->ours))
 		return;
@@ -327,8 +345,6 @@ static void read_from(struct batches *batches, size_t first)
 	const struct pmu *judged = NULL;
 
 	for (size_t i = 0; i < count; i++)
-		batch[i]->reset_between = pmu_stat(batch[i]->group.pmu, "resets") != batch[i]->resets;
-	for (size_t i = 0; i < count; i++)
 		read_batch(batch[i]);
 	for (size_t i = 0; i < count && !first; i++) {
 		const struct pmu *pmu = batch[i]->group.pmu;
@@ -338,11 +354,9 @@ static void read_from(struct batches *batches, size_t first)
 			judged = pmu;
 		}
 	}
-	for (size_t i = 0; i < count; i++) {
-		batch[i]->resets = pmu_stat(batch[i]->group.pmu, "resets");
+	for (size_t i = 0; i < count; i++)
 		for (size_t r = 0; r < batch[i]->run_count; r++)
 			track_run(batch[i]->runs[r]);
-	}
 }
 
 void batches_start(struct batches *batches)

@@ -15,11 +15,12 @@ static bool read_failed(const struct observation *seen, bool moved)
 	return seen->lost || (seen->failed && (!moved || seen->partial));
 }
 
-static bool was_reset(const struct observation *seen, u64 delta, bool idle)
+static bool was_reset(const struct track *track, const struct observation *seen)
 {
 	if (seen->ours)
-		return seen->cut || (seen->reset && !delta && !idle);
-	return delta >= BIT_ULL(63) || delta > IMPOSSIBLE_RATE * max(seen->seconds, 1.0);
+		return track->was_reset;
+	return track->delta >= BIT_ULL(63) ||
+	       track->delta > IMPOSSIBLE_RATE * max(seen->seconds, 1.0);
 }
 
 void track_counter(struct track *track, const struct observation *seen, u64 value)
@@ -36,7 +37,8 @@ void track_counter(struct track *track, const struct observation *seen, u64 valu
 	if (!known_before || !track->known)
 		track->gap = GAP_OUTAGE;
 	else
-		track->gap = was_reset(seen, track->delta, idle) ? GAP_RESET : GAP_NONE;
+		track->gap = was_reset(track, seen) ? GAP_RESET : GAP_NONE;
+	track->was_reset = false;
 }
 
 void track_level(struct track *track, const struct observation *seen, u64 value)

@@ -16,8 +16,6 @@ enum gap {
  * @ours: fwpmu drives the PMU, and so keeps accounts
  * @lost: the read gave an error, or the group was off its CPU for a while
  * @failed: the PMU counted a failure meanwhile
- * @reset: the PMU counted a reset meanwhile
- * @cut: it counted one earlier in the interval, which may have cost any counter a part
  * @beside_moved: another counter of the same place moved
  * @partial: a value that comes with a failure may still fall short
  * @seconds: since the last read
@@ -26,8 +24,6 @@ struct observation {
 	bool ours;
 	bool lost;
 	bool failed;
-	bool reset;
-	bool cut;
 	bool beside_moved;
 	bool partial;
 	double seconds;
@@ -37,12 +33,16 @@ struct observation {
  * struct track - one event, from read to read
  * @value: its last count, or level
  * @known: that was a true reading
+ * @resets: how many resets its driver has told of
+ * @was_reset: one of them came since the last interval
  * @delta: its rise in the last interval
  * @gap: why @delta, or for a level @value, means nothing
  */
 struct track {
 	u64 value;
 	bool known;
+	u32 resets;
+	bool was_reset;
 	u64 delta;
 	enum gap gap;
 };

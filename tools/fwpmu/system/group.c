@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counting with perf_event_open(). */
+#include <fcntl.h>
 #include <sched.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
@@ -109,6 +110,33 @@ int group_read(struct group *group)
 	else
 		memcpy(group->values, header + 1, values_size);
 	return 0;
+}
+
+bool group_resets(const struct group *group, u32 *resets)
+{
+	char *path __autofree = xasprintf("%s/fwpmu/event_resets", group->pmu->dir);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	u64 first = 0, count = 0, id;
+	u32 window[1024];
+	size_t i;
+
+	if (fd < 0)
+		return false;
+
+	/* Each read makes the driver look at all events, and a group's ids lie close together. */
+	for (i = 0; i < group->count && !ioctl(group->fds[i], PERF_EVENT_IOC_ID, &id); i++) {
+		if (id - first >= count) {
+			ssize_t got = pread(fd, window, sizeof(window), id * sizeof(*window));
+
+			if (got < (ssize_t)sizeof(*window))
+				break;
+			first = id;
+			count = got / sizeof(*window);
+		}
+		resets[i] = window[id - first];
+	}
+	close(fd);
+	return i == group->count;
 }
 
 void group_truncate(struct group *group, size_t count)

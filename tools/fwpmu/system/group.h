@@ -35,6 +35,11 @@ int group_add(struct group *group, const struct event *event);
 int group_enable(struct group *group, bool on);
 int group_reset(struct group *group);
 int group_read(struct group *group);
+/*
+ * How many intervals each event has lost to a reset of its source, as its driver
+ * says.  False if that does not tell.
+ */
+bool group_resets(const struct group *group, u32 *resets);
 /* Whether the event can be opened. */
 int event_try(const struct event *event, int cpu);
 
