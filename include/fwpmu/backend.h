@@ -7,6 +7,7 @@
 #ifndef FWPMU_BACKEND_H
 #define FWPMU_BACKEND_H
 
+#include <generated/utsrelease.h>
 #include <linux/compiler.h>
 #include <linux/list.h>
 #include <linux/module.h>
@@ -38,6 +39,20 @@ void fwpmu_backend_put(const struct fwpmu_backend *backend);
 
 __printf(3, 4)
 int fwpmu_load_error(struct module *module, int err, const char *fmt, ...);
+int __fwpmu_check_release(struct module *module, const char *built_for);
+
+/**
+ * fwpmu_check_release() - refuse any kernel but the one that the caller was built for
+ * @module: the module that is loading
+ *
+ * Inline, so that each module brings the release of its own build.
+ *
+ * Return: 0, or -ENOEXEC after fwpmu_load_error().
+ */
+static inline int fwpmu_check_release(struct module *module)
+{
+	return __fwpmu_check_release(module, UTS_RELEASE);
+}
 
 /**
  * fwpmu_no_memory() - fail a load for want of memory

@@ -7,6 +7,7 @@
 #define FWPMU_CORE_H
 
 #include <linux/bits.h>
+#include <linux/err.h>
 #include <linux/list.h>
 #include <linux/perf_event.h>
 #include <fwpmu/backend.h>
@@ -207,6 +208,18 @@ int fwpmu_pmu_add_group(struct fwpmu_pmu *pmu,
 int fwpmu_pmu_files_error(struct fwpmu_pmu *pmu, int err);
 int fwpmu_pmu_register(struct fwpmu_pmu *pmu);
 void fwpmu_pmu_destroy(struct fwpmu_pmu *pmu);
+
+/* No driver gets at perf's structures before this, so here it shows what it was built for. */
+static inline struct fwpmu_pmu *fwpmu_pmu_create_checked(const struct fwpmu_driver *driver,
+							 const struct fwpmu_backend *backend,
+							 const char *prefix, const char *name)
+{
+	int err = fwpmu_check_release(driver->module);
+
+	return err ? ERR_PTR(err) : fwpmu_pmu_create(driver, backend, prefix, name);
+}
+
+#define fwpmu_pmu_create fwpmu_pmu_create_checked
 
 /* For a driver with FWPMU_OWN_CALLBACKS */
 int fwpmu_event_admit(struct perf_event *event);

@@ -105,6 +105,10 @@ int fwpmu_load_error(struct module *module, int err, const char *fmt, ...)
 	va_end(args);
 
 	pr_err("%s: %s\n", module_name(module), message);
+	/* The core's own files do not outlive its failure. */
+	if (module == THIS_MODULE)
+		return err;
+
 	forget(module_name(module));
 	remember(module_name(module), err, message);
 	return err;

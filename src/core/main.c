@@ -8,6 +8,11 @@ static int __init fwpmu_core_init(void)
 {
 	int err;
 
+	/* First, since all that follows relies on the layout of perf's structures. */
+	err = fwpmu_check_release(THIS_MODULE);
+	if (err)
+		return err;
+
 	fwpmu_pauses_init();
 	err = fwpmu_find_bus();
 	if (err)

@@ -7,6 +7,8 @@
 
 #include "internal.h"
 
+#undef fwpmu_pmu_create
+
 static struct device *software_dev;	/* built in, so it never goes away */
 static DEFINE_MUTEX(names_lock);	/* held from checking a name to taking it */
 
@@ -81,7 +83,8 @@ static bool is_complete(const struct fwpmu_driver *driver)
  *
  * Firmware calls can be accounted to it from here on.
  *
- * Return: the PMU, or an ERR_PTR() after fwpmu_load_error().
+ * Return: the PMU, or an ERR_PTR() after fwpmu_load_error(); -ENOEXEC if the
+ * driver was built for another kernel.
  */
 struct fwpmu_pmu *fwpmu_pmu_create(const struct fwpmu_driver *driver,
 				   const struct fwpmu_backend *backend,

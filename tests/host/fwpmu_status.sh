@@ -19,6 +19,26 @@ put "$tree/model" IBM,9105-22A
 is "$(causes)" "not-loaded not-loaded no-facility no-facility" "PowerVM may have 24x7 too"
 has "$(flat status)" "Next: run 'modprobe fwpmu_hv_24x7'" "the next step is the driver"
 
+mkdir "$MOCK/refuse"
+: >"$MOCK/refuse/fwpmu_hv_24x7"
+has "$(flat status)" "fwpmu_hv_24x7 is not installed for this kernel Next: install or rebuild" \
+	"unless a new kernel has none"
+rm -r "$MOCK/refuse"
+
+old=4.18.0-513.5.1.el8_9.ppc64le new=4.18.0-553.el8_10.ppc64le
+put "$PROCFS_PATH/sys/kernel/osrelease" $new
+put "$MOCK/vermagic" "$new SMP mod_unload modversions"
+is "$(causes)" "not-loaded not-loaded no-facility no-facility" "modules of this kernel will do"
+put "$MOCK/vermagic.fwpmu_hv_24x7" "$new+debug SMP mod_unload modversions"
+is "$(causes)" "not-loaded other-kernel no-facility no-facility" "a driver of another will not"
+put "$MOCK/vermagic.fwpmu_core" "$old SMP mod_unload modversions"
+is "$(causes)" "other-kernel other-kernel no-facility no-facility" "nor any on such a core"
+has "$(flat status)" "fwpmu_core was built for Linux $old, but this is $new Next: rebuild" \
+	"both releases are named"
+mkdir "$SYSFS_PATH/module/fwpmu_core"
+is "$(causes)" "not-loaded other-kernel no-facility no-facility" "a core that is loaded has passed"
+rm -r "$MOCK"/vermagic* "$SYSFS_PATH/module/fwpmu_core"
+
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv" "in other words"
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv.errno" 16
 is "$(causes)" "load-failed not-loaded no-facility no-facility" "a busy hypervisor has the facility"

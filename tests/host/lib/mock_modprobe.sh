@@ -2,9 +2,17 @@
 # SPDX-License-Identifier: GPL-2.0
 # modprobe and rmmod for mock_machine.sh.  A module fails to load if there is a
 # file $MOCK/refuse/MODULE, which holds the driver's reason or is empty.
-# As modinfo it prints $MOCK/sig_id, and without that file finds no module.
+# As "modinfo -F FIELD MODULE" it prints $MOCK/FIELD.MODULE or else $MOCK/FIELD.
+# It fails without either, and finds no module that has an empty refusal.
 
-[ "${0##*/}" != modinfo ] || exec cat "$MOCK/sig_id"
+if [ "${0##*/}" = modinfo ]; then
+	if [ -e "$MOCK/refuse/$3" ] && [ ! -s "$MOCK/refuse/$3" ]; then
+		echo "modinfo: ERROR: Module $3 not found." >&2
+		exit 1
+	fi
+	cat "$MOCK/$2.$3" 2>/dev/null || cat "$MOCK/$2"
+	exit
+fi
 echo "${0##*/} $*" >>"$MOCK/modules.log"
 if [ "${0##*/}" = rmmod ]; then
 	exec rm -r "${SYSFS_PATH:?}/module/$1"

@@ -17,14 +17,21 @@ static char *take_over(const struct family *family)
 	return next;
 }
 
-static struct advice unsigned_driver(const struct family *family)
+/* What keeps the installed module out, whatever the machine has */
+static struct advice barred(const char *module)
 {
-	return (struct advice){
-		.cause = "unsigned",
-		.reason = xasprintf("this kernel enforces module signatures, and %s is unsigned",
-				    family->module),
-		.next = xstrdup(SIGN),
-	};
+	char *other = module_other_kernel(module);
+
+	if (other)
+		return (struct advice){ "other-kernel", other, xstrdup(REBUILD) };
+	if (module_lacks_signature(module))
+		return (struct advice){
+			.cause = "unsigned",
+			.reason = xasprintf("this kernel enforces module signatures, and %s is unsigned",
+					    module),
+			.next = xstrdup(SIGN),
+		};
+	return (struct advice){};
 }
 
 /* @holder is the in-tree driver's PMU, if that is there. */
@@ -63,10 +70,17 @@ static struct advice missing(const struct family *family)
 			append(&advice.next, "; ", "but this kernel refuses an unsigned module, so first " SIGN);
 		return advice;
 	}
-	if (module_lacks_signature(module))
-		return unsigned_driver(family);
+	advice = barred(module);
+	if (advice.cause)
+		return advice;
 	if (error)
 		return load_failed(family, NULL, error);
+	if (module_not_installed(module))
+		return (struct advice){
+			.cause = "not-loaded",
+			.reason = xasprintf("%s is not installed for this kernel", module),
+			.next = xasprintf("install or " REBUILD ", then run 'modprobe %s'", module),
+		};
 	return (struct advice){
 		.cause = "not-loaded",
 		.reason = xasprintf("%s is not loaded", module),
@@ -87,9 +101,8 @@ struct advice advice_for(const struct family *family)
 		advice = family->limits(pmu);
 	if (advice.cause || pmu->ours)
 		return advice;
-	if (module_lacks_signature(family->module))
-		return unsigned_driver(family);
-	return error ? load_failed(family, pmu, error) : advice;
+	advice = barred(family->module);
+	return error && !advice.cause ? load_failed(family, pmu, error) : advice;
 }
 
 void advice_free(struct advice *advice)

@@ -34,9 +34,9 @@ int module_load_errno(const char *module)
 
 /*
  * Returns NULL for success, else the first line of the program's complaint.
- * With @spoke, its standard output is taken too, and *@spoke tells if it said anything.
+ * With @answer, its standard output is taken too, and a success leaves the first line there.
  */
-static char *run_program(const char *command, bool *spoke)
+static char *run_program(const char *command, char **answer)
 {
 	struct strings words __autostrings = strings_split(command, " ");
 	char **argv __autofree = xcalloc(words.count + 1, sizeof(*argv));
@@ -53,7 +53,7 @@ static char *run_program(const char *command, bool *spoke)
 
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, fds[1], STDERR_FILENO);
-	if (spoke)
+	if (answer)
 		posix_spawn_file_actions_adddup2(&actions, fds[1], STDOUT_FILENO);
 	err = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
@@ -61,15 +61,65 @@ static char *run_program(const char *command, bool *spoke)
 	while (fgets(*first ? rest : first, sizeof(first), output))
 		;
 	fclose(output);
-	if (spoke)
-		*spoke = strcspn(first, "\n");
 
 	if (err)
 		return xasprintf("cannot run %s: %s%s", argv[0], strerror(err),
 				 geteuid() ? "; this needs root" : "");
-	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && !status)
+	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && !status) {
+		if (answer)
+			*answer = clean_copy(first, strcspn(first, "\n"));
 		return NULL;
+	}
 	return *first ? clean_copy(first, strcspn(first, "\n")) : xasprintf("%s failed", argv[0]);
+}
+
+/* As run_program(), for a field of the module that is installed for this kernel */
+static char *run_modinfo(const char *module, const char *field, char **value)
+{
+	/* On SLES and Debian, only root has it on the path. */
+	char *command __autofree = xasprintf("/sbin/modinfo -F %s %s", field, module);
+	char *complaint = run_program(command + strlen("/sbin/"), value);
+
+	if (!complaint || !starts_with(complaint, "cannot run"))
+		return complaint;
+	free(complaint);
+	return run_program(command, value);
+}
+
+/* "" if the module has no such field, and NULL if there is no telling. */
+static char *module_field(const char *module, const char *field)
+{
+	char *value = NULL;
+
+	free(run_modinfo(module, field, &value));
+	return value;
+}
+
+bool module_not_installed(const char *module)
+{
+	char *value __autofree = NULL;
+	char *complaint __autofree = run_modinfo(module, "vermagic", &value);
+
+	return complaint && strstr(complaint, "not found");
+}
+
+static char *built_for_other(const char *module)
+{
+	char *running __autofree = file_line("%s/sys/kernel/osrelease", procfs());
+	char *built __autofree = module_loaded(module) ? NULL : module_field(module, "vermagic");
+
+	if (!running || !built || !*built)
+		return NULL;
+	*strchrnul(built, ' ') = '\0';
+	if (!strcmp(built, running))
+		return NULL;
+	return xasprintf("%s was built for Linux %s, but this is %s", module, built, running);
+}
+
+/* A core that refuses takes /sys/kernel/fwpmu with it, so ask the files. */
+char *module_other_kernel(const char *module)
+{
+	return built_for_other("fwpmu_core") ?: built_for_other(module);
 }
 
 /* Secure Boot locks the kernel down, which enforces them whatever the parameter says. */
@@ -83,25 +133,27 @@ static bool signatures_enforced(void)
 
 bool module_lacks_signature(const char *module)
 {
-	char *command __autofree = xasprintf("modinfo -F sig_id %s", module);
-	char *complaint __autofree = NULL;
-	bool has_signature;
+	char *signature __autofree = NULL;
 
 	if (!signatures_enforced() || module_loaded(module))
 		return false;
-	complaint = run_program(command, &has_signature);
-	return !complaint && !has_signature;
+	signature = module_field(module, "sig_id");
+	return signature && !*signature;
 }
 
 char *module_load(const char *module, const char *parameters)
 {
 	char *command __autofree = xasprintf("modprobe %s %s", module, parameters);
 	char *complaint __autofree = run_program(command, NULL);
+	char *other __autofree = NULL;
 
 	if (!complaint && module_loaded(module))
 		return NULL;
 	if (complaint && strstr(complaint, "not found"))
 		return xasprintf("%s; install the modules with 'make install' or DKMS", complaint);
+	other = module_other_kernel(module);
+	if (other)
+		return xasprintf("%s; " REBUILD, other);
 	if (geteuid() && complaint && !strstr(complaint, "root"))
 		return module_load_error(module) ?: xasprintf("%s; this needs root", complaint);
 	return module_load_error(module) ?: xstrdup(complaint ?: "modprobe did not load it");

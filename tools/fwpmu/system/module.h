@@ -5,11 +5,17 @@
 
 #include "system/list.h"
 
+#define REBUILD	"rebuild the modules for this kernel, as install.md of the manual describes"
+
 bool module_loaded(const char *module);
 /* Why the module's last load failed, as a line to show and free; or NULL. */
 char *module_load_error(const char *module);
 /* The same as a positive errno; 0 if the core does not tell. */
 int module_load_errno(const char *module);
+/* This kernel is known to have no such module. */
+bool module_not_installed(const char *module);
+/* If it or the core was built for another kernel, a line on that to free; else NULL. */
+char *module_other_kernel(const char *module);
 /* The kernel enforces signatures, and the installed module has none. */
 bool module_lacks_signature(const char *module);
 
