@@ -29,7 +29,7 @@ Requires(postun): kmod
 %description
 Kernel modules for the kvm-hv, hv_24x7, nest IMC and cpum_cf PMUs, and a
 simulator of their firmware, built for Linux %{fwpmu_kernel}.
-weak-modules links them to each other kernel whose symbols they fit.
+They load into no other kernel.
 
 %prep
 %setup -q -n fwpmu-%{version}
@@ -39,19 +39,13 @@ weak-modules links them to each other kernel whose symbols they fit.
 
 %install
 make install-modules DESTDIR=%{buildroot} INSTALL_MOD_STRIP=1 %{fwpmu_make}
-install -d %{buildroot}/etc/depmod.d
-printf 'override %%s * weak-updates/fwpmu\n' %{fwpmu_modules} >%{buildroot}/etc/depmod.d/fwpmu.conf
 
 %post
 %{run_depmod}
 
-# Not in post: in an upgrade, the old package's postun comes after that.
-%posttrans
-[ ! -x /usr/sbin/weak-modules ] ||
-	%{list_modules} | /usr/sbin/weak-modules --add-modules --no-initramfs
-
 %postun
 %{run_depmod}
+# We ask for no links, but a kernel that is installed later may make some itself.
 [ ! -x /usr/sbin/weak-modules ] ||
 	%{list_modules} | /usr/sbin/weak-modules --remove-modules --no-initramfs
 
@@ -60,6 +54,5 @@ printf 'override %%s * weak-updates/fwpmu\n' %{fwpmu_modules} >%{buildroot}/etc/
 %dir %{kernel_dir}
 %dir %{kernel_dir}/extra
 %{kernel_dir}/extra/fwpmu
-%config(noreplace) /etc/depmod.d/fwpmu.conf
 %config(noreplace) /etc/modules-load.d/fwpmu.conf
 %config(noreplace) /etc/modprobe.d/fwpmu.conf

@@ -21,19 +21,17 @@ files >/tmp/before
 ok "it installs" rpm -i $GIVEN/kmod-fwpmu-*.rpm
 installed=$(echo "$MODULES"/extra/fwpmu/*.ko)
 is "$(modinfo -n fwpmu_hv_24x7)" "$MODULES/extra/fwpmu/fwpmu_hv_24x7.ko" "modprobe finds the modules"
-is "$(cat /tmp/weak)" "--add-modules $installed" "weak-modules is told of each"
-is "$(awk -v dir="$MODULES/extra/fwpmu" '$1 == "override" && $4 == "weak-updates/fwpmu" {
-	print dir "/" $2 ".ko" }' /etc/depmod.d/fwpmu.conf | sort | xargs)" "$installed" "and so is depmod"
+ok "weak-modules is asked for no links" test ! -e /tmp/weak
+is "$(grep -rs fwpmu /etc/depmod.d)" "" "and depmod would prefer none to a rebuilt module"
 is "$(for module in $installed; do modinfo -F sig_id "$module"; done | uniq)" "PKCS#7" "each is signed"
 
 ok "the commands of make run work" sh /usr/bin/demo.sh
 ok "the modules unload" fwpmu sim stop
 
 ok "it installs over itself" rpm -U --replacepkgs $GIVEN/kmod-fwpmu-*.rpm
-is "$(tail -n 1 /tmp/weak)" "--add-modules $installed" "and the links are made last"
 
 ok "it is removed" rpm -e kmod-fwpmu
-is "$(tail -n 1 /tmp/weak)" "--remove-modules $installed" "weak-modules is told of that"
+is "$(uniq /tmp/weak)" "--remove-modules $installed" "with the links that a later kernel made"
 is "$(files | diff /tmp/before -)" "" "no file is left or lost"
 is "$(grep fwpmu "$MODULES/modules.dep")" "" "modprobe has forgotten it"
 done_testing

@@ -39,7 +39,12 @@ files >/tmp/before
 ok "it installs" "install_$way"
 has "$(dkms status)" "fwpmu/$version: added" "DKMS has the source"
 cp -R $GIVEN/built "/var/lib/dkms/fwpmu/$version/$(uname -r)"
+# As on RHEL, whose DKMS links modules to other kernels unless told not to
+printf '#!/bin/sh\ntouch /tmp/weak\n' >/sbin/weak-modules
+chmod +x /sbin/weak-modules
 ok "DKMS installs the modules" dkms install "fwpmu/$version"
+ok "for this kernel only" test ! -e /tmp/weak
+rm /sbin/weak-modules
 has "$(modinfo -n fwpmu_hv_24x7)" "$MODULES/" "modprobe finds them"
 
 if [ "$way" != git ]; then
