@@ -92,6 +92,12 @@ refuses "a failed start gives the driver's reason" 1 "fwpmu_imc: the tree has no
 is "$(modules)" "" "and leaves nothing loaded"
 : >"$work/refuse/fwpmu_sim"
 refuses "modules that are not installed" 1 "make install" sim start
+put "$work/refuse/fwpmu_sim" unsupported
+put "$work/supported" ""
+put "$work/lib.d/10-unsupported-modules.conf" "allow_unsupported_modules 0"
+put "$OS_RELEASE_PATH" ID=sles
+refuses "or that SLES refuses" 1 "set 'allow_unsupported_modules 1' in" sim start
+rm "$OS_RELEASE_PATH"
 
 new_machine
 has "$(MOCK_MODELS="kvm-hv imc cpum_cf" run sim start)" "skipping hv_24x7" "a model may be missing"

@@ -39,6 +39,34 @@ mkdir "$SYSFS_PATH/module/fwpmu_core"
 is "$(causes)" "not-loaded other-kernel no-facility no-facility" "a core that is loaded has passed"
 rm -r "$MOCK"/vermagic* "$SYSFS_PATH/module/fwpmu_core"
 
+# on_suse ID: the cause for hv_24x7 there
+on_suse() {
+	put "$OS_RELEASE_PATH" "ID=\"$1\"" 'ID_LIKE="suse opensuse"'
+	causes | cut -d' ' -f2
+}
+allow=allow_unsupported_modules shipped=10-unsupported-modules.conf
+put "$MOCK/supported" ""
+is "$(on_suse sles)" not-loaded "without a setting, modprobe takes any module"
+put "$work/lib.d/$shipped" "# Setting $allow 1 enables them" "$allow 0"
+is "$(on_suse opensuse-tumbleweed)" not-loaded "and on openSUSE with one too"
+is "$(on_suse sles)" unsupported "SLES refuses ours"
+has "$(flat status)" "Next: set '$allow 1' in $work/etc.d/$shipped" "and has a way out"
+put "$work/etc.d/$shipped" "$allow 1"
+is "$(on_suse sles)" not-loaded "which works"
+put "$work/etc.d/$shipped" "$allow" "$allow maybe"
+is "$(on_suse sles)" not-loaded "as does any file that hides the shipped one"
+rm "$work/etc.d/$shipped"
+put "$work/etc.d/05-early.conf" "$allow 1"
+put "$work/etc.d/99-local.conf.bak" "$allow 1"
+is "$(on_suse sles)" unsupported "an earlier name does not, nor a backup"
+put "$work/lib.d/20-extra.conf" "$allow 0" "	$allow	yes"
+is "$(on_suse sles)" not-loaded "a later name does, by its last line"
+put "$work/etc.d/99-local.conf" "$allow no"
+has "$(flat status)" "in $work/etc.d/99-local.conf" "the way out names the file that decides"
+put "$MOCK/supported" external
+is "$(on_suse sles)" not-loaded "a partner's build is let in"
+rm -r "$work/etc.d" "$work/lib.d" "$MOCK/supported" "$OS_RELEASE_PATH"
+
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv" "in other words"
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv.errno" 16
 is "$(causes)" "load-failed not-loaded no-facility no-facility" "a busy hypervisor has the facility"

@@ -12,6 +12,7 @@ PROFILE=$PWD/tests/guest/data/profile-v1
 
 export SYSFS_PATH="$work/sys" PROCFS_PATH="$work/proc" DEBUGFS_PATH="$work/debug"
 export OS_RELEASE_PATH="$work/os-release" MOCK="$work" LC_ALL=C
+export MODPROBE_D_PATH="$work/etc.d:$work/lib.d"
 # A sanitizer's report must not pass for a refusal.
 export ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99:halt_on_error=1
 PMUS=$SYSFS_PATH/bus/event_source/devices

@@ -20,10 +20,13 @@ static char *take_over(const struct family *family)
 /* What keeps the installed module out, whatever the machine has */
 static struct advice barred(const char *module)
 {
-	char *other = module_other_kernel(module);
+	char *other = module_other_kernel(module), *way;
 
 	if (other)
 		return (struct advice){ "other-kernel", other, xstrdup(REBUILD) };
+	way = module_unsupported(module);
+	if (way)
+		return (struct advice){ "unsupported", xasprintf(UNSUPPORTED, module), way };
 	if (module_lacks_signature(module))
 		return (struct advice){
 			.cause = "unsigned",

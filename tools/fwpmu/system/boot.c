@@ -5,8 +5,7 @@
 
 #define BLACKLIST	"initcall_blacklist="
 
-/* The words of ID and ID_LIKE in os-release(5) */
-static struct strings distribution_names(void)
+struct strings distribution_names(void)
 {
 	const char *named = getenv("OS_RELEASE_PATH");
 	struct strings lines __autostrings = {};

@@ -8,6 +8,7 @@
 
 #include "system/file.h"
 #include "system/module.h"
+#include "system/suse.h"
 
 /* The last reference may go a grace period after the last close. */
 #define BUSY_TRIES	50
@@ -122,6 +123,19 @@ char *module_other_kernel(const char *module)
 	return built_for_other("fwpmu_core") ?: built_for_other(module);
 }
 
+char *module_unsupported(const char *module)
+{
+	char *mark __autofree = NULL;
+	char *way = module_loaded(module) ? NULL : suse_way_to_allow();
+
+	if (way)
+		mark = module_field(module, "supported");
+	if (mark && strcmp(mark, "yes") && strcmp(mark, "external"))
+		return way;
+	free(way);
+	return NULL;
+}
+
 /* Secure Boot locks the kernel down, which enforces them whatever the parameter says. */
 static bool signatures_enforced(void)
 {
@@ -145,7 +159,7 @@ char *module_load(const char *module, const char *parameters)
 {
 	char *command __autofree = xasprintf("modprobe %s %s", module, parameters);
 	char *complaint __autofree = run_program(command, NULL);
-	char *other __autofree = NULL;
+	char *other __autofree = NULL, *way __autofree = NULL;
 
 	if (!complaint && module_loaded(module))
 		return NULL;
@@ -154,6 +168,9 @@ char *module_load(const char *module, const char *parameters)
 	other = module_other_kernel(module);
 	if (other)
 		return xasprintf("%s; " REBUILD, other);
+	way = module_unsupported(module);
+	if (way)
+		return xasprintf(UNSUPPORTED "; %s", module, way);
 	if (geteuid() && complaint && !strstr(complaint, "root"))
 		return module_load_error(module) ?: xasprintf("%s; this needs root", complaint);
 	return module_load_error(module) ?: xstrdup(complaint ?: "modprobe did not load it");

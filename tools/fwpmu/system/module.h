@@ -6,6 +6,7 @@
 #include "system/list.h"
 
 #define REBUILD	"rebuild the modules for this kernel, as install.md of the manual describes"
+#define UNSUPPORTED "modprobe refuses %s, as it does every module that SUSE does not support"
 
 bool module_loaded(const char *module);
 /* Why the module's last load failed, as a line to show and free; or NULL. */
@@ -16,6 +17,8 @@ int module_load_errno(const char *module);
 bool module_not_installed(const char *module);
 /* If it or the core was built for another kernel, a line on that to free; else NULL. */
 char *module_other_kernel(const char *module);
+/* If modprobe refuses the installed module as unsupported, the way out to free; else NULL. */
+char *module_unsupported(const char *module);
 /* The kernel enforces signatures, and the installed module has none. */
 bool module_lacks_signature(const char *module);
 
