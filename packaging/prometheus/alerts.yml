@@ -4,6 +4,7 @@
 groups:
   - name: fwpmu
     rules:
+      # The unit leaves this series behind when the service dies.
       - alert: FwpmuStale
         expr: time() - fwpmu_last_update_timestamp_seconds > 300
         labels: {severity: warning}
