@@ -157,7 +157,7 @@ unsigned int hv24x7_plan_run(struct hv24x7_planner *planner,
 			     bool more)
 {
 	struct hv24x7_counter *first = counters[0];
-	bool same = more ? count >= first->run.taken && count <= 2U * first->run.offered :
+	bool same = more ? count >= first->run.taken && 2 * count <= 3U * first->run.offered :
 			   count == first->run.offered;
 
 	if (!same || more != first->run.more || !recall_plan(planner, counters, first->run.taken)) {
