@@ -6,7 +6,7 @@
  * has passed, behind that of the turns before it.  So jobs take turns, however
  * many they are and whatever their calls cost.
  */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "internal.h"
 

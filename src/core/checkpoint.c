@@ -11,8 +11,8 @@
  * deferrable: it neither wakes the CPU nor brings a stopped tick back.
  */
 #include <linux/cpu.h>
+#include <linux/ktime.h>
 #include <linux/moduleparam.h>
-#include <linux/timekeeping.h>
 
 #include "internal.h"
 

@@ -4,9 +4,8 @@
  * the rectangles that the planner wants, and probing places that have strikes.
  * It comes in short turns, with the rests that the core prescribes.
  */
+#include <linux/ktime.h>
 #include <linux/module.h>
-#include <linux/sched.h>
-#include <linux/timekeeping.h>
 
 #include "driver.h"
 
