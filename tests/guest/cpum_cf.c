@@ -12,8 +12,6 @@
 
 #include "cf.h"
 
-#define CGROUPS	"/tmp/cgroups"
-
 static int counter_errno(uint64_t config)
 {
 	return cf_refusal(event_attr(CF, config, 0), 0, -1);
@@ -208,7 +206,7 @@ static void test_inherit(void)
 static void add_in_cgroup(void)
 {
 	cf_add(3, 0, 1);
-	if (file_write(CGROUPS "/cf/cgroup.procs", "%d", getpid()))
+	if (file_write(CGROUP_DIR "/cf/cgroup.procs", "%d", getpid()))
 		_exit(1);
 	usleep(1000);
 	cf_add(3, 0, 20);
@@ -219,10 +217,8 @@ static void test_cgroup(void)
 	struct perf_event_attr attr = event_attr(CF, 3, 0);
 	int dir, fd;
 
-	/* Version 2 offers perf's controller only after some other was enabled. */
-	must("mkdir -p " CGROUPS " && mount -t cgroup -o perf_event none " CGROUPS);
-	mkdir(CGROUPS "/cf", 0755);
-	dir = open(CGROUPS "/cf", O_RDONLY);
+	mkdir(CGROUP_DIR "/cf", 0755);
+	dir = open(CGROUP_DIR "/cf", O_RDONLY);
 	attr.disabled = 0;
 	fd = syscall(SYS_perf_event_open, &attr, dir, 0, -1, PERF_FLAG_PID_CGROUP);
 	if (fd < 0)
@@ -231,7 +227,7 @@ static void test_cgroup(void)
 	cf_add(3, 0, 300);
 	is(event_read(fd), 20, "a cgroup event counts only its cgroup");
 	cf_close((int []){ dir, fd }, 2);
-	must("rmdir " CGROUPS "/cf && umount " CGROUPS);
+	must("rmdir " CGROUP_DIR "/cf");
 }
 
 static void test_software_leader(void)

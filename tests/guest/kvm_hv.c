@@ -11,7 +11,6 @@
 #include "guest.h"
 
 #define PMU		"kvm-hv"
-#define CGROUPS		"/tmp/cgroups"
 #define EVENTS		5
 #define ROUNDS		500
 #define CHILDREN	8
@@ -231,12 +230,10 @@ static void test_own_disable(void)
 	is(stale_stops(event_open(&attr, 0, -1, -1)), 0,
 	   "a task that disables its own event has the level at once");
 
-	must("mkdir -p " CGROUPS " && mount -t cgroup -o perf_event none " CGROUPS);
-	dir = open(CGROUPS, O_RDONLY);
+	dir = open(CGROUP_DIR, O_RDONLY);
 	is(stale_stops(syscall(SYS_perf_event_open, &attr, dir, 0, -1, PERF_FLAG_PID_CGROUP)), 0,
 	   "... or its cgroup's");
 	close(dir);
-	must("umount " CGROUPS);
 }
 
 static void test_refusals(void)

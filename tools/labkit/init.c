@@ -28,6 +28,7 @@
 
 #define FRAME_MARKER	0x1e
 #define CHUNK		8192
+#define CGROUPS		"/sys/fs/cgroup"
 #define SYSLOG_ACTION_CONSOLE_LEVEL 8
 
 enum frame_type {
@@ -221,6 +222,34 @@ static void mount_as(const char *type, const char *path)
 		die(path);
 }
 
+/*
+ * A new cgroup2 directory lacks the perf_event controller until the root's
+ * controllers have changed once, which elsewhere systemd sees to.  A kernel
+ * with no controller to change gets the older kind of hierarchy on top.
+ */
+static void mount_cgroups(void)
+{
+	char change[64] = "+";
+	FILE *offered;
+	int fd;
+
+	mount_as("cgroup2", CGROUPS);
+	offered = fopen(CGROUPS "/cgroup.controllers", "re");
+	fd = open(CGROUPS "/cgroup.subtree_control", O_WRONLY | O_CLOEXEC);
+	if (!offered || fd < 0)
+		die(CGROUPS);
+
+	if (fscanf(offered, "%62s", change + 1) == 1) {
+		if (dprintf(fd, "%s", change) < 0 || dprintf(fd, "-%s", change + 1) < 0)
+			die(change);
+	} else {
+		/* Fails without CGROUP_PERF, which a guest may do without. */
+		mount("cgroup", CGROUPS, "cgroup", 0, "perf_event");
+	}
+	fclose(offered);
+	close(fd);
+}
+
 int main(void)
 {
 	mount_as("devtmpfs", "/dev");
@@ -228,7 +257,7 @@ int main(void)
 	mount_as("sysfs", "/sys");
 	mount_as("debugfs", "/sys/kernel/debug");
 	mount_as("tracefs", "/sys/kernel/tracing");
-	mount_as("cgroup2", "/sys/fs/cgroup");
+	mount_cgroups();
 	if (symlink("/proc/self/fd", "/dev/fd") || symlink("fd/0", "/dev/stdin") ||
 	    symlink("fd/1", "/dev/stdout") || symlink("fd/2", "/dev/stderr"))
 		die("/dev/fd");

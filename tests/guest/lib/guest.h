@@ -16,6 +16,7 @@
 
 #define PMU_DIR	"/sys/bus/event_source/devices"
 #define SIM_DIR	"/sys/kernel/debug/fwpmu_sim"
+#define CGROUP_DIR "/sys/fs/cgroup"
 
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
