@@ -12,17 +12,20 @@ objects_of = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 library := $(call objects_of,tests/guest/lib/*.c)
 singles := $(call objects_of,tests/guest/*.c tools/bench/*.c)
 stress  := $(call objects_of,tests/stress/*.c)
+ways    := $(call objects_of,tests/ways/*.c)
 
-all: $(singles:.o=) $(if $(stress),$(O)/stress)
+all: $(singles:.o=) $(if $(stress),$(O)/stress) $(if $(ways),$(O)/ways)
 
 $(singles:.o=): %: %.o $(library)
 	$(CC) -pthread -o $@ $^ -lm
 
-$(O)/stress: $(stress) $(library)
+$(O)/stress: $(stress)
+$(O)/ways: $(ways)
+$(O)/stress $(O)/ways: $(library)
 	$(CC) -pthread -o $@ $^ -lm
 
 $(O)/%.o: %.c
 	mkdir -p $(@D)
 	$(CC) $(flags) -MMD -MP -c -o $@ $<
 
--include $(patsubst %.o,%.d,$(library) $(singles) $(stress))
+-include $(patsubst %.o,%.d,$(library) $(singles) $(stress) $(ways))

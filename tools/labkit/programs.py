@@ -66,7 +66,7 @@ def build(arch: Arch) -> dict[str, Path]:
     for source, target in (("tests/guest", "/tests"), ("tools/bench", "/bench")):
         for file in (CHECKOUT / source).glob("*.c"):
             files[f"{target}/{file.stem}"] = out / "programs" / source / file.stem
-    files["/tests/stress"] = out / "programs/stress"
+    files.update({f"/tests/{name}": out / "programs" / name for name in ("stress", "ways")})
     for pattern, target in (("tests/guest/*.sh", "/tests"), ("tests/guest/lib/*.sh", "/tests/lib"),
                             ("tests/guest/long/*.sh", "/tests"),
                             ("tests/guest/data/*", "/tests/data"), ("tools/bench/*.sh", "/bench"),
