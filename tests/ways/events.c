@@ -14,12 +14,13 @@
 
 #define DIAG_CONFIG	0xbc000
 #define DIAG_RING	(64 * 1024)
-#define LONG_DIAG_RING	(1024 * 1024)
+#define LONG_DIAG_RING	(1024 * 1024)	/* for a turn with many context switches */
 
 static int cgroup;
 static int sockets[2] = { -1, -1 };
 static int refusal;
 static int exec_neighbour = -1;
+static bool siblings_stay_off;
 
 static struct perf_event_attr software_attr(void)
 {
@@ -201,7 +202,7 @@ static void map_ring(struct member *member)
 {
 	if (member->ours && way.pmu->kind == SAMPLES)
 		ring_map(&member->ring, member->fd,
-			 way.meanwhile->flags & LONG_TURN ? LONG_DIAG_RING : DIAG_RING);
+			 way.meanwhile->flags & HOTPLUG ? LONG_DIAG_RING : DIAG_RING);
 	else if (member == &members[LEAD] && leader_reads())
 		ring_map(&member->ring, member->fd, getpagesize());
 }
@@ -223,6 +224,36 @@ int open_events(void)
 	for_each_member(member)
 		map_ring(member);
 	return refusal;
+}
+
+/*
+ * From Linux 6.12 on, perf reschedules only the PMU of the event that is enabled.
+ * Under a leader of another software PMU that is not where the group is, so the
+ * event stays off the CPU.  Two of perf's own PMUs show whether this kernel does so.
+ */
+static bool probe_siblings(void)
+{
+	struct perf_event_attr attr = software_attr();
+	int leader = event_open(&attr, -1, stage, -1), sibling;
+	uint64_t ns;
+
+	attr.config = PERF_COUNT_SW_CPU_CLOCK;
+	attr.disabled = 1;
+	sibling = event_open(&attr, -1, stage, leader);
+	event_ioctl(sibling, PERF_EVENT_IOC_ENABLE);
+	ns = event_read(sibling);
+	close(sibling);
+	close(leader);
+	return !ns;
+}
+
+/* No driver is called, so none can help it.  Users have to restart the leader. */
+static void help_sibling_on(const struct member *member)
+{
+	if (siblings_stay_off && member->grouped && !members[LEAD].ours && way.pmu->follows_tasks) {
+		event_ioctl(members[LEAD].fd, PERF_EVENT_IOC_DISABLE);
+		event_ioctl(members[LEAD].fd, PERF_EVENT_IOC_ENABLE);
+	}
 }
 
 /* It counts from the open, unless it needs a ring first. */
@@ -248,6 +279,8 @@ void open_newcomer(enum newcomer newcomer)
 	map_ring(member);
 	if (attr.disabled)
 		switch_member(member, true);
+	else
+		help_sibling_on(member);
 }
 
 /* Makes perf reschedule the subject's events in the middle of its exec. */
@@ -265,6 +298,8 @@ void open_exec_neighbour(void)
 void switch_member(struct member *member, bool on)
 {
 	event_ioctl(member->fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE);
+	if (on)
+		help_sibling_on(member);
 	member->on = on;
 	model_settle();
 }
@@ -316,4 +351,8 @@ void events_init(int cgroup_dir)
 	attr.disabled = 1;
 	if (event_open(&attr, pid_of(REMOTE), -1, -1) < 0)
 		bail("cannot open a software event");
+
+	siblings_stay_off = probe_siblings();
+	if (siblings_stay_off)
+		diag("this kernel starts no sibling of a running software leader: restarting those");
 }

@@ -26,7 +26,7 @@ static const struct pmu pmus[] = {
 		.name = "hv_24x7", .model = "hv_24x7", .kind = COUNTER, .reads_ahead = true,
 		.counters = { CORE_COUNTER(8), CORE_COUNTER(16), CORE_COUNTER(64), CORE_COUNTER(24) },
 	}, {
-		.name = "nest_mcs01_imc", .model = "imc", .kind = COUNTER,
+		.name = "nest_mcs01_imc", .model = "imc", .kind = COUNTER, .calls_only_at_open = true,
 		.counters = { 0x1000, 0x1008, 0x1010, 0x1018 },
 	}, {
 		/* Of two sets, so that a set is switched on and off beside a running one */
@@ -77,7 +77,10 @@ static bool exists(void)
 {
 	unsigned int flags = way.meanwhile->flags;
 
-	if (way.hand != INSIDE && !(flags & ANY_HAND))
+	if (way.hand == AFAR && !(flags & FAR))
+		return false;
+	/* A CPU's events know no strangers. */
+	if (way.hand == OUTSIDE && (!(flags & (NEAR | FAR)) || way.target == ON_CPU))
 		return false;
 	if (flags & NEEDS_LEADER && way.leader == NO_LEADER)
 		return false;
@@ -136,7 +139,6 @@ int main(void)
 
 	pattern = getenv("WAYS");
 	seed = strtoul(getenv("SEED") ?: "1", NULL, 0);
-	must("fwpmu sim start --frozen");
 	play_init();
 
 	for (way.pmu = pmus; way.pmu < pmus + ARRAY_SIZE(pmus); way.pmu++)

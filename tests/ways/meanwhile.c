@@ -142,7 +142,7 @@ static void hotplug(void)
 
 /*
  * One call fails.  Events that are off the CPU make none at the deed, and then
- * it is that of their next context switch.  A nest unit makes none at all.
+ * it is that of their next context switch.
  */
 static void with_failure(void (*deed)(void))
 {
@@ -178,26 +178,26 @@ static void fail_start(void)
 }
 
 const struct meanwhile meanwhiles[] = {
-	{ "nothing",		nothing,		ANY_HAND },
-	{ "start-software",	start_software,		ANY_HAND },
-	{ "start-own",		start_own,		ANY_HAND },
-	{ "start-pinned",	start_pinned,		ANY_HAND },
-	{ "start-pinned-cpu",	start_pinned_on_cpu,	ANY_HAND },
+	{ "nothing",		nothing,		FAR },
+	{ "start-software",	start_software,		FAR },
+	{ "start-own",		start_own,		NEAR },
+	{ "start-pinned",	start_pinned,		NEAR },
+	{ "start-pinned-cpu",	start_pinned_on_cpu,	NEAR },
 	/* perf does not read a group that differs from its children's copies. */
-	{ "start-sibling",	start_sibling,		ANY_HAND | NEEDS_LEADER | NEEDS_NO_HEIRS },
-	{ "close-software",	close_neighbour,	ANY_HAND | NEEDS_SOFTWARE },
-	{ "close-own",		close_neighbour,	ANY_HAND | NEEDS_OWN },
-	{ "close-sibling",	close_first,		ANY_HAND | NEEDS_LEADER },
-	{ "close-leader",	close_leader,		ANY_HAND | NEEDS_LEADER },
-	{ "disable",		pause_all,		ANY_HAND },
-	{ "disable-one",	pause_first,		ANY_HAND },
-	{ "reset",		reset_group,		ANY_HAND | NEEDS_LEADER },
-	{ "reset-one",		reset_first,		ANY_HAND },
+	{ "start-sibling",	start_sibling,		NEAR | NEEDS_LEADER | NEEDS_NO_HEIRS },
+	{ "close-software",	close_neighbour,	NEAR | NEEDS_SOFTWARE },
+	{ "close-own",		close_neighbour,	NEAR | NEEDS_OWN },
+	{ "close-sibling",	close_first,		NEAR | NEEDS_LEADER },
+	{ "close-leader",	close_leader,		FAR | NEEDS_LEADER },
+	{ "disable",		pause_all,		FAR },
+	{ "disable-one",	pause_first,		NEAR },
+	{ "reset",		reset_group,		NEAR | NEEDS_LEADER },
+	{ "reset-one",		reset_first,		FAR },
 	{ "exec",		exec_subject,		0 },
 	{ "exit",		exit_subject,		0 },
-	{ "hotplug",		hotplug,		LONG_TURN },
-	{ "fail-read",		fail_read,		ANY_HAND },
-	{ "fail-disable",	fail_pause,		ANY_HAND },
-	{ "fail-start",		fail_start,		ANY_HAND },
+	{ "hotplug",		hotplug,		HOTPLUG },
+	{ "fail-read",		fail_read,		NEAR | FAILING },
+	{ "fail-disable",	fail_pause,		FAR | FAILING },
+	{ "fail-start",		fail_start,		NEAR | FAILING },
 	{}
 };

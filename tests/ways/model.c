@@ -15,6 +15,7 @@ struct member members[SLOTS];
 
 static uint64_t levels[SLOTS];
 static unsigned short dice[3];
+static int counter_file = -1;
 
 static bool is_target(const struct member *member, enum role role)
 {
@@ -74,8 +75,6 @@ void plan_work(char commands[SLOTS][COMMAND_MAX])
 	model_settle();
 }
 
-static int counter_file = -1;
-
 void work(void)
 {
 	char commands[SLOTS][COMMAND_MAX];
@@ -86,6 +85,13 @@ void work(void)
 			bail("%s: %s: %m", way.pmu->model, commands[slot]);
 }
 
+void model_end(void)
+{
+	if (counter_file >= 0)
+		close(counter_file);
+	counter_file = -1;
+}
+
 void model_begin(unsigned int seed)
 {
 	static const struct pmu *pmu;
@@ -94,8 +100,7 @@ void model_begin(unsigned int seed)
 	/* Under emulation, an open would cost more than all the writes. */
 	if (pmu != way.pmu) {
 		pmu = way.pmu;
-		if (counter_file >= 0)
-			close(counter_file);
+		model_end();
 		snprintf(path, sizeof(path), SIM_DIR "/%s/counter", pmu->model);
 		counter_file = open(path, O_WRONLY | O_CLOEXEC);
 	}

@@ -62,7 +62,7 @@ static void begin(unsigned int seed)
 	/* Only hotplug changes an owner. */
 	if (placed != way.pmu)
 		gather_on(home_cpu());
-	placed = way.meanwhile->flags & LONG_TURN ? NULL : way.pmu;
+	placed = way.meanwhile->flags & HOTPLUG ? NULL : way.pmu;
 
 	moment = "at the start";
 	model_begin(seed);
@@ -135,6 +135,8 @@ void play(unsigned int seed)
 	int err;
 
 	begin(seed);
+	if (way.meanwhile->flags & FAILING && way.pmu->calls_only_at_open)
+		sim_fail(way.pmu->model, 1, 0);
 	err = open_events();
 	if (err)
 		wrong("the open gives '%s'", strerror(err));
@@ -147,6 +149,7 @@ void play_init(void)
 {
 	if (cpu_count() < 2 || cpu_count() > 64)
 		bail("needs 2 to 64 CPUs");
+	must("fwpmu sim start --frozen");
 	shared_sw_context = !kernel_has("PMU_CONTEXT");
 	cast_init();
 	spawn(REMOTE, CONDUCTOR, false);
@@ -162,4 +165,6 @@ void play_end(void)
 	dismiss(REMOTE);
 	dismiss(RESIDENT);
 	rmdir(CGROUP);
+	model_end();
+	must("fwpmu sim stop");
 }

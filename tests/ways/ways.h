@@ -14,6 +14,7 @@ struct pmu {
 	enum { COUNTER, GAUGE, SAMPLES } kind;
 	bool follows_tasks;
 	bool reads_ahead;
+	bool calls_only_at_open;
 	uint64_t counters[SLOTS];
 };
 
@@ -94,6 +95,7 @@ static inline uint64_t counter_of(const struct member *member)
 }
 
 void model_begin(unsigned int seed);
+void model_end(void);
 bool is_counting(const struct member *member);
 /* Call it when events have been switched on or reset, or somebody else has the CPU. */
 void model_settle(void);
@@ -133,12 +135,14 @@ struct meanwhile {
 	const char *name;
 	void (*happen)(void);
 	enum {
-		ANY_HAND	= 1,	/* else it has one way of happening */
-		NEEDS_LEADER	= 2,
-		NEEDS_NO_HEIRS	= 4,
-		NEEDS_SOFTWARE	= 8,	/* a running neighbour from the start */
-		NEEDS_OWN	= 16,
-		LONG_TURN	= 32,	/* the subject leaves the CPU many times */
+		NEAR		= 1 << 0,	/* also from OUTSIDE */
+		FAR		= 1 << 1,	/* and from AFAR, which emulation makes slow */
+		NEEDS_LEADER	= 1 << 2,
+		NEEDS_NO_HEIRS	= 1 << 3,
+		NEEDS_SOFTWARE	= 1 << 4,	/* a running neighbour from the start */
+		NEEDS_OWN	= 1 << 5,
+		HOTPLUG		= 1 << 6,
+		FAILING		= 1 << 7,
 	} flags;
 };
 
