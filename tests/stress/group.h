@@ -22,6 +22,7 @@ struct group {
 	int size;		/* 0 while closed */
 	int cpu;
 	bool large, task, as_group, enabled;
+	bool traced;		/* a tracepoint leads it, and is none of its members */
 	unsigned int cpu_seq, migration_seq, reconfigure_seq, lpar_seq[LPARS + 1];
 	unsigned int hotplug_seq; /* when it was last disabled */
 	uint64_t gaps;		/* then; or, if it gets switched, at the open */
@@ -36,6 +37,10 @@ static inline uint64_t level(unsigned int number)
 {
 	return (uint64_t)(number * 2654435761u) << 32 | number;
 }
+
+/* groups.c */
+void note_sequences(struct group *group);
+bool open_may_fail(const struct group *group, int err, unsigned int reload_seq);
 
 /* judge.c */
 bool gets_switched(const struct group *group);

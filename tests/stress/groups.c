@@ -75,7 +75,19 @@ static void choose_counter(const struct group *group, struct member *member, int
 		member->config = group->driver == KVM_HV ? (uint64_t)me : 128 + number;
 }
 
-static bool open_may_fail(const struct group *group, int err, unsigned int reload_seq)
+void note_sequences(struct group *group)
+{
+	int i;
+
+	group->cpu_seq = shared->cpu_seq[group->cpu];
+	group->hotplug_seq = shared->hotplug_seq;
+	group->migration_seq = shared->migration_seq;
+	group->reconfigure_seq = shared->reconfigure_seq;
+	for (i = 1; i <= LPARS; i++)
+		group->lpar_seq[i] = shared->lpar_seq[i];
+}
+
+bool open_may_fail(const struct group *group, int err, unsigned int reload_seq)
 {
 	if (changed_since(&shared->reload_seq[group->driver], reload_seq))
 		return true;
@@ -125,7 +137,7 @@ static void open_group(struct group *group, bool remote)
 	bool large = group == &groups[GROUPS];
 	enum driver driver = !large ? pick(DRIVERS) : pick(4) ? HV_24X7 : IMC;
 	unsigned int reload_seq = shared->reload_seq[driver];
-	int i, err;
+	int err;
 
 	memset(group, 0, offsetof(struct group, members));
 	group->driver = driver;
@@ -134,12 +146,7 @@ static void open_group(struct group *group, bool remote)
 	group->task = (driver == KVM_HV || driver == CPUM_CF) && !pick(3);
 	group->cpu = group->task ? STABLE_CPU : pick(cpus);
 	visit(group, remote && !large);
-	group->cpu_seq = shared->cpu_seq[group->cpu];
-	group->hotplug_seq = shared->hotplug_seq;
-	group->migration_seq = shared->migration_seq;
-	group->reconfigure_seq = shared->reconfigure_seq;
-	for (i = 1; i <= LPARS; i++)
-		group->lpar_seq[i] = shared->lpar_seq[i];
+	note_sequences(group);
 
 	err = open_members(group, large ? LARGE_LEAST + pick(MAX_MEMBERS - LARGE_LEAST + 1) :
 					  1 + pick(MEMBERS));

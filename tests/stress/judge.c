@@ -144,7 +144,8 @@ static void tally_exact(struct group *group)
 {
 	int i;
 
-	tally(EXACT_KVM_HV + group->driver);
+	if (!group->traced)
+		tally(EXACT_KVM_HV + group->driver);
 	if (group->large)
 		tally(EXACT_LARGE);
 	if (group->lagging_since)
@@ -202,7 +203,8 @@ enum tally judge(struct group *group)
 	if (verdict == WRONG)
 		diag("%s/%#" PRIx64 "/ of partition %u, one of %d on %s %d, %sabled: got %" PRIu64
 		     ", want %" PRIu64 ", error %d", driver_names[group->driver].pmu,
-		     member->config, member->lpar, group->size, group->task ? "a task, CPU" : "CPU",
+		     member->config, member->lpar, group->size,
+		     group->task ? "a task, CPU" : group->traced ? "a tracepoint, CPU" : "CPU",
 		     group->cpu, group->enabled ? "en" : "dis", got, member->want, err);
 	return tally(verdict);
 }

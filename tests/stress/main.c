@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Random operations on all PMUs from several processes, while another takes
- * CPUs, firmware, partitions and modules away.  The machine is frozen and each
- * event has a counter to itself, so what the simulator was told to add is the
- * whole truth.
+ * CPUs, firmware, partitions and modules away, and one more samples our events
+ * from tracepoints.  The machine is frozen and each process has counters to
+ * itself, so what the simulator was told to add is the whole truth.
  *
  * SEED and OPS come from the environment.  The seed fixes what each process
  * chooses, but not how the processes interleave.
@@ -17,6 +17,7 @@
 
 #define OPS_A_ROUND	100000
 #define FAIL_PERCENT	5
+#define PROCESSES	(WORKERS + 2)
 
 static const char *const tally_names[TALLIES] = {
 	[EXACT_KVM_HV]		= "exact kvm-hv reads",
@@ -94,14 +95,17 @@ static void play_round(unsigned long seed)
 
 	load(seed);
 	shared->mischief_due = true;
-	for (i = 0; i <= WORKERS; i++) {
+	shared->tracing_due = true;
+	for (i = 0; i < PROCESSES; i++) {
 		if (fork())
 			continue;
-		srandom(seed * (WORKERS + 1) + i);
+		srandom(seed * PROCESSES + i);
 		if (i < WORKERS)
 			work(i);
-		else
+		else if (i == WORKERS)
 			chaos();
+		else
+			trace();
 		_exit(0);
 	}
 
@@ -110,6 +114,7 @@ static void play_round(unsigned long seed)
 			wrong("a process ended with status %#x", status);
 			shared->ops_limit = 0;
 			shared->mischief_due = false;
+			shared->tracing_due = false;
 		}
 	}
 	must("fwpmu sim stop");
@@ -141,6 +146,7 @@ int main(void)
 		ok(shared->tallies[i], "%s: %lu", tally_names[i], shared->tallies[i]);
 	for (; i < WRONG; i++)
 		diag("%s%s: %lu", i < GAP ? "" : "exception, ", tally_names[i], shared->tallies[i]);
+	report_tracing();
 	is(shared->tallies[WRONG], 0, "no other count was lost or invented");
 	return done_testing();
 }

@@ -11,6 +11,7 @@
 #define WORKERS		4
 #define MAX_CPUS	16
 #define LPARS		3	/* ours is 1, and never stops */
+#define FAMILIES	6	/* of tracepoints */
 #define STABLE_CPU	1	/* never goes offline */
 
 enum tally {
@@ -26,11 +27,18 @@ enum tally {
 	TALLIES
 };
 
+/* Of the groups of one driver under one family of tracepoints */
+struct trace_tally {
+	unsigned long samples;
+	unsigned long exact;	/* reads of a group that has been sampled */
+};
+
 /* A sequence number is odd while its change is under way. */
 struct shared {
 	atomic_ulong ops;
 	atomic_ulong ops_limit;
 	atomic_bool mischief_due;	/* each kind has to happen once */
+	atomic_bool tracing_due;	/* and each family has to have its turn */
 	atomic_uint hotplug_seq;
 	atomic_uint migration_seq;
 	atomic_uint reconfigure_seq;
@@ -39,6 +47,8 @@ struct shared {
 	atomic_uint reload_seq[DRIVERS];	/* while odd, nobody keeps it open */
 	atomic_uint type[DRIVERS];
 	atomic_ulong tallies[TALLIES];
+	bool has_family[FAMILIES];
+	struct trace_tally traced[FAMILIES][DRIVERS];
 };
 
 extern struct shared *shared;
@@ -57,7 +67,7 @@ static inline bool reloading(enum driver driver)
 
 static inline bool running(void)
 {
-	return shared->ops < shared->ops_limit || shared->mischief_due;
+	return shared->ops < shared->ops_limit || shared->mischief_due || shared->tracing_due;
 }
 
 static inline enum tally tally(enum tally what)
@@ -100,5 +110,8 @@ void session_let_go(void);
 void groups_close(void);
 
 void chaos(void);
+
+void trace(void);
+void report_tracing(void);
 
 #endif /* STRESS_H */
