@@ -64,9 +64,15 @@ struct traced {
 static struct traced traced[POINTS * DRIVERS * MAX_CPUS], *end = traced;
 static unsigned int levels_set;
 
+static struct traced *next_open(struct traced *t)
+{
+	while (t < end && !t->group.size)
+		t++;
+	return t < end ? t : NULL;
+}
+
 #define for_each_traced(t) \
-	for ((t) = traced; (t) < end; (t)++) \
-		if ((t)->group.size)
+	for ((t) = next_open(traced); (t); (t) = next_open((t) + 1))
 
 /* The leader last, since its CPU may have been offline. */
 static void close_traced(struct traced *t)

@@ -85,9 +85,15 @@ struct member {
 
 extern struct member members[SLOTS];
 
+static inline struct member *next_open(struct member *member)
+{
+	while (member < members + SLOTS && !member->open)
+		member++;
+	return member < members + SLOTS ? member : NULL;
+}
+
 #define for_each_member(member) \
-	for ((member) = members; (member) < members + SLOTS; (member)++) \
-		if ((member)->open)
+	for ((member) = next_open(members); (member); (member) = next_open((member) + 1))
 
 static inline uint64_t counter_of(const struct member *member)
 {
