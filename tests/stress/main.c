@@ -5,8 +5,8 @@
  * from tracepoints.  The machine is frozen and each process has counters to
  * itself, so what the simulator was told to add is the whole truth.
  *
- * SEED and OPS come from the environment.  The seed fixes what each process
- * chooses, but not how the processes interleave.
+ * SEED and OPS come from the environment, and TRACE=0 leaves out the sampling.
+ * The seed fixes what each process chooses, but not how the processes interleave.
  */
 #include <stdio.h>
 #include <sys/mman.h>
@@ -50,6 +50,7 @@ static const char *const tally_names[TALLIES] = {
 struct shared *shared;
 int cpus;
 bool shared_sw_context;
+static bool tracing;
 
 static unsigned long from_env(const char *name, unsigned long fallback)
 {
@@ -95,7 +96,7 @@ static void play_round(unsigned long seed)
 
 	load(seed);
 	shared->mischief_due = true;
-	shared->tracing_due = true;
+	shared->tracing_due = tracing;
 	for (i = 0; i < PROCESSES; i++) {
 		if (fork())
 			continue;
@@ -104,7 +105,7 @@ static void play_round(unsigned long seed)
 			work(i);
 		else if (i == WORKERS)
 			chaos();
-		else
+		else if (tracing)
 			trace();
 		_exit(0);
 	}
@@ -126,6 +127,7 @@ int main(void)
 	time_t start = time(NULL);
 	int i;
 
+	tracing = from_env("TRACE", 1);
 	cpus = cpu_count();
 	shared_sw_context = !kernel_has("PMU_CONTEXT");
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
@@ -146,7 +148,8 @@ int main(void)
 		ok(shared->tallies[i], "%s: %lu", tally_names[i], shared->tallies[i]);
 	for (; i < WRONG; i++)
 		diag("%s%s: %lu", i < GAP ? "" : "exception, ", tally_names[i], shared->tallies[i]);
-	report_tracing();
+	if (tracing)
+		report_tracing();
 	is(shared->tallies[WRONG], 0, "no other count was lost or invented");
 	return done_testing();
 }

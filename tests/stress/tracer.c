@@ -228,19 +228,22 @@ static void move_counters(int cpu)
 }
 
 /* A sample may show an old count, but none that never was. */
-static void judge_sample(struct traced *t, const uint64_t *fields)
+static bool is_possible(struct traced *t, const uint64_t *fields)
 {
 	const uint64_t *values = fields + 2;
 
 	for (uint64_t i = 0; i + 1 < fields[0] && i < MEMBERS; i++) {
 		uint64_t got = values[i], want = t->group.members[i].want;
 
-		if (t->group.driver == KVM_HV ? got != level(got) : got < t->last[i] || got > want)
+		if (t->group.driver == KVM_HV ? got != level(got) : got < t->last[i] || got > want) {
 			wrong("%s under %s on CPU %d: a sample has %" PRIu64 " after %" PRIu64
 			      ", with %" PRIu64 " counted", driver_names[t->group.driver].pmu, t->point,
 			      t->group.cpu, got, t->last[i], want);
+			return false;
+		}
 		t->last[i] = got;
 	}
+	return true;
 }
 
 static void judge_traced(struct traced *t, struct trace_tally *tally)
@@ -253,7 +256,10 @@ static void judge_traced(struct traced *t, struct trace_tally *tally)
 	while (t->ring.page->data_tail < head && (record = ring_next(&t->ring))) {
 		if (record->type != PERF_RECORD_SAMPLE)
 			continue;
-		judge_sample(t, (const void *)(record + 1));
+		if (!is_possible(t, (const void *)(record + 1))) {
+			close_traced(t);
+			return;
+		}
 		t->sampled = true;
 		tally->samples++;
 	}
@@ -265,25 +271,34 @@ static void judge_traced(struct traced *t, struct trace_tally *tally)
 		close_traced(t);
 }
 
+static void visit(int number, int cpu)
+{
+	struct traced *t;
+
+	move_counters(cpu);
+	usleep(PAUSE_US);
+	let_go();
+	for_each_traced(t)
+		if (t->group.cpu == cpu)
+			judge_traced(t, &shared->traced[number][t->group.driver]);
+}
+
 static void take_turn(int number)
 {
 	unsigned long until;
 	struct traced *t;
 
 	start_family(&families[number]);
-	/* This sets timers or work going, on behalf of the very events that are sampled. */
-	set_checkpoint_ms(file_number(CHECKPOINT_MS));
+	for (int cpu = 0; cpu < cpus; cpu++) {
+		visit(number, cpu);
+		/* While the rings have room, set the sampled events' own timers or work going. */
+		set_checkpoint_ms(file_number(CHECKPOINT_MS));
+	}
 
 	until = shared->ops + families[number].ops;
 	do {
-		for (int cpu = 0; cpu < cpus; cpu++) {
-			move_counters(cpu);
-			usleep(PAUSE_US);
-			let_go();
-			for_each_traced(t)
-				if (t->group.cpu == cpu)
-					judge_traced(t, &shared->traced[number][t->group.driver]);
-		}
+		for (int cpu = 0; cpu < cpus; cpu++)
+			visit(number, cpu);
 	} while (running() && shared->ops < until);
 
 	for_each_traced(t) {
@@ -313,6 +328,8 @@ void trace(void)
 {
 	int number;
 
+	/* From now on a level shows that it is one. */
+	move_counters(STABLE_CPU);
 	for (number = 0; number < FAMILIES; number++) {
 		shared->has_family[number] = has_family(number);
 		for (int turn = 0; turn < FIRST_TURNS && running(); turn++)
