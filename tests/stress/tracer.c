@@ -326,15 +326,21 @@ static bool is_proven(int number)
 /* A reload or hotplug can spoil a turn, so a family has several to prove itself. */
 void trace(void)
 {
+	time_t start = time(NULL);
 	int number;
 
 	/* From now on a level shows that it is one. */
 	move_counters(STABLE_CPU);
 	for (number = 0; number < FAMILIES; number++) {
 		shared->has_family[number] = has_family(number);
-		for (int turn = 0; turn < FIRST_TURNS && running(); turn++)
-			if (shared->has_family[number] && !is_proven(number))
-				take_turn(number);
+		if (!shared->has_family[number])
+			continue;
+		for (int turn = 0; turn < FIRST_TURNS && running() && !is_proven(number); turn++) {
+			/* If the guest hangs, this says under what. */
+			diag("after %ld s, sampling from %s", (long)(time(NULL) - start),
+			     families[number].name);
+			take_turn(number);
+		}
 	}
 	shared->tracing_due = false;
 

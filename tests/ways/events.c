@@ -342,7 +342,7 @@ void events_init(int cgroup_dir)
 
 	cgroup = cgroup_dir;
 	if (socketpair(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0, sockets)) {
-		diag("no sockets (%m), so descriptors pass through pidfd_getfd()");
+		diag("this kernel has no sockets, so descriptors pass through pidfd_getfd()");
 		sockets[0] = -1;
 	}
 
