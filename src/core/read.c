@@ -23,8 +23,8 @@ EXPORT_PER_CPU_SYMBOL_GPL(fwpmu_busy);
 
 static noinline void count_reset(struct fwpmu_event *ev, unsigned long now)
 {
-	/* Whoever sees the PMU's total rise finds the event's own. */
 	WRITE_ONCE(ev->resets, ev->resets + 1);
+	/* Whoever sees the PMU's total rise finds the event's own. */
 	smp_wmb();
 	/* The interval began up to a jiffy before its stamp says. */
 	fwpmu_account_lost(ev->pmu, jiffies_to_msecs(now - ev->counted + 1));

@@ -92,6 +92,20 @@ static void test_waiting(const struct subject *s, int leader, unsigned long requ
 	group_read(leader, values, 1 + MEMBERS);
 }
 
+/* Up to Linux 6.1 each kvm-hv event stops by itself, and firmware answers in between. */
+static void test_often_busy(const struct subject *s, int leader)
+{
+	uint64_t waited = pmu_stat(s->pmu, "busy_wait_us");
+	char path[96];
+
+	snprintf(path, sizeof(path), SIM_DIR "/%s/fail_rate", s->pmu);
+	set_file(path, "50 %d 1", H_BUSY);
+	event_ioctl(leader, PERF_EVENT_IOC_DISABLE);
+	set_file(path, "0");
+	at_most(pmu_stat(s->pmu, "busy_wait_us") - waited, 1000,
+		"%s: firmware that is often busy gets no more in one stretch", s->pmu);
+}
+
 static void test_software_leader(const struct subject *s)
 {
 	int leader = start_group(s, event_attr("software", PERF_COUNT_SW_DUMMY, 0));
@@ -113,6 +127,8 @@ static void test_software_leader(const struct subject *s)
 	if (s->can_be_busy) {
 		test_waiting(s, leader, 0, "a read of all");
 		test_waiting(s, leader, PERF_EVENT_IOC_RESET, "a reset of each");
+		test_often_busy(s, leader);
+		event_ioctl(leader, PERF_EVENT_IOC_ENABLE);
 		test_waiting(s, leader, PERF_EVENT_IOC_DISABLE, "a stop of all");
 	}
 	close_group(leader);

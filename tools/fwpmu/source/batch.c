@@ -177,14 +177,13 @@ static int read_with_accounts(struct group *group, bool *failed)
 /* Mark the events that have lost an interval since the last look.  True if there are any. */
 static bool mark_resets(struct batch *batch)
 {
+	u32 *resets __autofree = xcalloc(batch->group.count, sizeof(*resets));
 	u64 total = pmu_stat(batch->group.pmu, "resets");
-	u32 *resets __autofree = NULL;
 	bool told, any = false;
 
 	if (total == batch->resets)
 		return false;
 	batch->resets = total;
-	resets = xcalloc(batch->group.count, sizeof(*resets));
 	/* Older modules do not say which, so it may be each. */
 	told = group_resets(&batch->group, resets);
 
