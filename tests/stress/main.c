@@ -95,6 +95,8 @@ static void play_round(unsigned long seed)
 	int i, status;
 
 	load(seed);
+	if (tracing)
+		hold_tracepoints();
 	shared->mischief_due = true;
 	shared->tracing_due = tracing;
 	for (i = 0; i < PROCESSES; i++) {
@@ -118,6 +120,7 @@ static void play_round(unsigned long seed)
 			shared->tracing_due = false;
 		}
 	}
+	release_tracepoints();
 	must("fwpmu sim stop");
 }
 

@@ -111,6 +111,8 @@ void groups_close(void);
 
 void chaos(void);
 
+void hold_tracepoints(void);
+void release_tracepoints(void);
 void trace(void);
 void report_tracing(void);
 

@@ -17,6 +17,7 @@
 /* perf reads nothing for a full ring, so this limits what sampling may cost. */
 #define RING_BYTES	8192
 #define PAUSE_US	20000
+#define TURN_SECONDS	5	/* after which a turn ends, however few operations it saw */
 #define FIRST_TURNS	10	/* in which a family has to give samples of each PMU */
 
 /* Counters that no worker uses */
@@ -63,6 +64,7 @@ struct traced {
 
 static struct traced traced[POINTS * DRIVERS * MAX_CPUS], *end = traced;
 static unsigned int levels_set;
+static int held[FAMILIES * POINTS], nr_held;
 
 static struct traced *next_open(struct traced *t)
 {
@@ -167,6 +169,33 @@ static void let_go(void)
 static bool has_point(const struct family *family, const struct point *point)
 {
 	return point->name && file_text(TRACEPOINT_ID, family->name, point->name);
+}
+
+/*
+ * Linux patches its code when a tracepoint or the first task gets an event.  If
+ * other CPUs run that code just then, QEMU can keep the breakpoint that stood in
+ * for it, and the kernel oopses.  So these idle events have it patched beforehand.
+ */
+void hold_tracepoints(void)
+{
+	struct perf_event_attr attr = { .size = sizeof(attr), .type = PERF_TYPE_TRACEPOINT, .disabled = 1 };
+
+	for (const struct family *family = families; family < families + FAMILIES; family++) {
+		for (int i = 0; i < POINTS; i++) {
+			if (!has_point(family, &family->points[i]))
+				continue;
+			attr.config = file_number(TRACEPOINT_ID, family->name, family->points[i].name);
+			held[nr_held] = event_open(&attr, 0, -1, -1);
+			if (held[nr_held++] < 0)
+				bail("cannot open the tracepoint %s", family->points[i].name);
+		}
+	}
+}
+
+void release_tracepoints(void)
+{
+	while (nr_held)
+		close(held[--nr_held]);
 }
 
 static void start_family(const struct family *family)
@@ -286,6 +315,7 @@ static void visit(int number, int cpu)
 static void take_turn(int number)
 {
 	unsigned long until;
+	time_t deadline;
 	struct traced *t;
 
 	start_family(&families[number]);
@@ -296,10 +326,11 @@ static void take_turn(int number)
 	}
 
 	until = shared->ops + families[number].ops;
+	deadline = time(NULL) + TURN_SECONDS;
 	do {
 		for (int cpu = 0; cpu < cpus; cpu++)
 			visit(number, cpu);
-	} while (running() && shared->ops < until);
+	} while (running() && shared->ops < until && time(NULL) < deadline);
 
 	for_each_traced(t) {
 		run_on(t->group.cpu);
