@@ -96,13 +96,16 @@ static void exit_subject(void)
 	dismiss(SUBJECT);
 }
 
-/* Does the manual promise that this event moves, when its CPU goes and another takes over? */
+/* Does this event move, when its CPU goes and another takes over? */
 static bool migrates(const struct member *member)
 {
 	const struct member *leader = member->grouped ? &members[LEAD] : member;
 
 	if (!way.pmu->follows_tasks)
 		return true;
+	/* perf_pmu_migrate_context() looks only among the events that have no cgroup. */
+	if (way.target == ON_CGROUP)
+		return false;
 	/* Such a PMU's events are with perf's software events, if they must or if one leads. */
 	return leader->ours && !shared_sw_context;
 }
