@@ -69,6 +69,9 @@ static void reload(void)
 	int attempt;
 
 	shared->reload_seq[driver]++;
+	/* While each lock gives a sample, the tracer can take a minute to notice. */
+	while (shared->traced_groups[driver] && !shared->tallies[WRONG])
+		usleep(10000);
 	for (attempt = 0; module_unload(driver_names[driver].module); attempt++) {
 		if (attempt == ATTEMPTS)
 			bail("%s stays in use", driver_names[driver].module);

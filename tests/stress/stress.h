@@ -45,6 +45,7 @@ struct shared {
 	atomic_uint lpar_seq[LPARS + 1];	/* odd while it is stopped */
 	atomic_uint cpu_seq[MAX_CPUS];
 	atomic_uint reload_seq[DRIVERS];	/* while odd, nobody keeps it open */
+	atomic_uint traced_groups[DRIVERS];	/* that are open */
 	atomic_uint type[DRIVERS];
 	atomic_ulong tallies[TALLIES];
 	bool has_family[FAMILIES];

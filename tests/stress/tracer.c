@@ -83,6 +83,7 @@ static void close_traced(struct traced *t)
 		close(t->group.members[--t->group.size].fd);
 	ring_unmap(&t->ring);
 	close(t->leader);
+	shared->traced_groups[t->group.driver]--;
 }
 
 static uint64_t counter_for(enum driver driver, uint64_t index)
@@ -141,6 +142,7 @@ static void open_traced(const struct point *point, uint64_t id, enum driver driv
 	if (reloading(driver) || (!stays_on_its_cpu(group) && owner_of(driver, cpu) != cpu))
 		return;
 
+	shared->traced_groups[driver]++;
 	t->leader = event_open(&attr, -1, cpu, -1);
 	err = t->leader < 0 ? -t->leader : open_members(t);
 	group->owner_left = changed_since(&shared->hotplug_seq, group->hotplug_seq);
