@@ -23,16 +23,16 @@ is "$(ids 'outage$')" 5 "only its own row is a gap"
 echo 20 >/sys/module/fwpmu_core/parameters/checkpoint_ms
 echo 65535 >$knobs/absent
 start_watch -i 1 -e hv_24x7/HPM_PCYC,domain=2,core=0/
-await 'HPM_PCYC'
+await '/HPM_PCYC'
 echo lower >$knobs/migrate
-await 'HPM_PCYC'
+await '/HPM_PCYC'
 echo 0 >/sys/module/fwpmu_core/parameters/checkpoint_ms
-is "$(grep -c 'core,0,.*reset$' $log)" 1 "a reset that a checkpoint finds is one gap"
+is "$(grep -c '/HPM_PCYC.*reset$' $log)" 1 "a reset that a checkpoint finds is one gap"
 perf stat -o /dev/null -e hv_24x7/domain=2,offset=8,core=1/ \
 	fwpmu sim set hv_24x7/domain=2,offset=8,core=1/ 0
-await 'HPM_PCYC'
+await '/HPM_PCYC'
 stop_watch
-is "$(grep -c 'core,0,.*reset$' $log)" 1 "and that of somebody else's event is none"
+is "$(grep -c '/HPM_PCYC.*reset$' $log)" 1 "and that of somebody else's event is none"
 echo 10000 >/sys/module/fwpmu_core/parameters/checkpoint_ms
 
 echo 0 >$knobs/absent

@@ -114,8 +114,9 @@ static void test_outage(const char *quirks, unsigned int round, uint64_t healthy
 	add_to(EACH, PER_GROUP * EACH);
 	ok(EVENTUALLY(counts_are(round + 1, round + 1)), "they count again when they return");
 	diag("after %d s", (int)(time(NULL) - began));
-	ok(!pmu_stat(PMU, "unanswered") && !*file_text(ACCOUNT("unanswered_at")),
-	   "and leave the accounts");
+	/* An offset that was probed while its place was away follows a round later. */
+	ok(EVENTUALLY(counts_are(round + 1, round + 1) && !pmu_stat(PMU, "unanswered")) &&
+	   !*file_text(ACCOUNT("unanswered_at")), "and leave the accounts");
 }
 
 static void test_partitions(void)
