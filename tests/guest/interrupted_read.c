@@ -47,8 +47,9 @@ static struct pair open_pair(const struct target *t, struct perf_event_attr lead
 	pair.leader = event_open(&leader_attr, -1, 0, -1);
 	attr.disabled = 0;
 	pair.sibling = event_open(&attr, -1, 0, pair.leader);
-	pair.ring = mmap(NULL, (RING_PAGES + 1) * getpagesize(), PROT_READ | PROT_WRITE,
-			 MAP_SHARED, pair.leader, 0);
+	/* A ring that we cannot write to wraps around.  A full one would end the sampling. */
+	pair.ring = mmap(NULL, (RING_PAGES + 1) * getpagesize(), PROT_READ, MAP_SHARED,
+			 pair.leader, 0);
 	if (pair.leader < 0 || pair.sibling < 0 || pair.ring == MAP_FAILED)
 		bail("cannot group %s with a sampling leader: %d, %d", t->pmu, pair.leader,
 		     pair.sibling);
@@ -63,10 +64,11 @@ static struct pair open_pair(const struct target *t, struct perf_event_attr lead
 	return pair;
 }
 
-/* The sibling's count in the first sample since open_pair(), or -1 */
+/* The sibling's count in the first sample since open_pair() or one in its place, or -1 */
 static int64_t sampled(const struct pair *pair)
 {
-	const struct sample *sample = (void *)((char *)pair->ring + getpagesize() + pair->head);
+	const char *data = (char *)pair->ring + pair->ring->data_offset;
+	const struct sample *sample = (void *)(data + pair->head % pair->ring->data_size);
 
 	return pair->ring->data_head > pair->head ? (int64_t)sample->sibling : -1;
 }
@@ -119,8 +121,8 @@ static void test_under_locks(const char *tracepoint)
 	file_text(PMU_DIR "/%s/firmware/rectangles", t->pmu);
 	sim_add(t->model, t->config, 0, 0, 1);
 	set_checkpoint_ms(0);
-	ok(sampled(&pair) >= 5 && event_read(pair.sibling) == 36,
-	   "samples from %s neither hang nor disturb the count", tracepoint);
+	ok(sampled(&pair) >= 5, "samples from %s read our event, and do not hang", tracepoint);
+	is(event_read(pair.sibling), 36, "... and the count is not disturbed");
 	close(other);
 	close_pair(&pair);
 }
