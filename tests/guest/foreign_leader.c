@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "../hv_24x7/machine.h"
+#include "ring.h"
 
 #define MEMBERS		500
 #define FOR_EVER	100000000
@@ -138,9 +139,9 @@ static void test_software_leader(const struct subject *s)
 static void test_sampling_leader(const struct subject *s)
 {
 	struct perf_event_attr attr = event_attr("software", PERF_COUNT_SW_PAGE_FAULTS, 0);
-	size_t page = getpagesize(), size = (1 + RING_PAGES) * page;
-	struct perf_event_mmap_page *ring;
+	size_t page = getpagesize();
 	uint64_t calls, head, samples;
+	struct ring ring;
 	char *fresh;
 	int leader;
 
@@ -150,22 +151,23 @@ static void test_sampling_leader(const struct subject *s)
 	ioctl(leader, PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP);
 	add_to_all(s);
 
-	ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, leader, 0);
+	ring_map(&ring, leader, RING_PAGES * page);
 	fresh = mmap(NULL, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	if (ring == MAP_FAILED || fresh == MAP_FAILED)
+	if (fresh == MAP_FAILED)
 		bail("cannot map: %m");
 	calls = sim_calls(s->pmu);
 	*fresh = 1;
 	calls = sim_calls(s->pmu) - calls;
-	head = ring->data_head;
+	head = ring.page->data_head;
 	/* A header, the number of values, and the leader's */
 	samples = head / ((3 + MEMBERS) * sizeof(uint64_t));
 
 	ok(samples && calls <= samples * s->calls, "%s: so is a sample (%u calls for %u)", s->pmu,
 	   (unsigned int)calls, (unsigned int)samples);
-	is(right(s, (uint64_t *)((char *)ring + page) + 3, 1), MEMBERS, "... with the right counts");
+	is(right(s, (uint64_t *)((char *)ring.page + page) + 3, 1), MEMBERS,
+	   "... with the right counts");
 	munmap(fresh, page);
-	munmap(ring, size);
+	ring_unmap(&ring);
 	close_group(leader);
 }
 

@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <fwpmu/hwctrset.h>
 
+#include "ring.h"
 #include "stress.h"
 
 #define FIRST_EXTENDED	128
@@ -158,21 +158,18 @@ static bool sample_lost_data(const uint8_t *raw, int index, uint64_t *sum)
 }
 
 /* Each time another event is enabled on the CPU there is a further sample. */
-static void judge_samples(const struct perf_event_mmap_page *ring, int index, uint64_t delta)
+static void judge_samples(struct ring *ring, int index, uint64_t delta)
 {
-	const uint8_t *data = (const uint8_t *)ring + ring->data_offset;
-	const struct perf_event_header *header;
-	uint64_t at, got = 0;
+	const struct perf_event_header *record;
+	uint64_t got = 0;
 	bool lost = false;
 
 	/* The ring was too small to judge by. */
-	if (ring->data_head > ring->data_size - DIAG_SAMPLE_MAX)
+	if (ring->page->data_head > ring->size - DIAG_SAMPLE_MAX)
 		return;
 
-	for (at = 0; at < ring->data_head; at += header->size) {
-		header = (const void *)(data + at);
-		lost |= sample_lost_data(data + at + sizeof(*header) + 4, index, &got);
-	}
+	while ((record = ring_next(ring)))
+		lost |= sample_lost_data((const uint8_t *)(record + 1) + 4, index, &got);
 
 	if (got == delta)
 		tally(EXACT_DIAG);
@@ -194,10 +191,9 @@ unsigned int diag_spell(int worker)
 		.sample_period = 1,
 		.sample_type = PERF_SAMPLE_RAW,
 	};
-	size_t size = getpagesize() + DIAG_RING;
 	int fd = event_open(&attr, -1, STABLE_CPU, -1);
-	struct perf_event_mmap_page *ring;
 	uint64_t delta = 1 + random();
+	struct ring ring;
 
 	if (fd < 0) {
 		if (!changed_since(&shared->reload_seq[CPUM_CF], reload_seq))
@@ -205,14 +201,12 @@ unsigned int diag_spell(int worker)
 		return 1;
 	}
 
-	ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	if (ring == MAP_FAILED)
-		bail("mmap: %m");
+	ring_map(&ring, fd, DIAG_RING);
 	add_in_person(FIRST_EXTENDED + DIAG_INDEX + worker, STABLE_CPU, delta);
 	event_ioctl(fd, PERF_EVENT_IOC_DISABLE);
 
-	judge_samples(ring, DIAG_INDEX + worker, delta);
-	munmap(ring, size);
+	judge_samples(&ring, DIAG_INDEX + worker, delta);
+	ring_unmap(&ring);
 	close(fd);
 	return 1;
 }

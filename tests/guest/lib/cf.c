@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "cf.h"
@@ -236,10 +235,7 @@ struct diag_event diag_open(const struct perf_event_attr *attr, pid_t pid, int c
 {
 	struct diag_event diag = { .fd = must_open(attr, pid, cpu, -1) };
 
-	diag.ring = mmap(NULL, getpagesize() + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED,
-			 diag.fd, 0);
-	if (diag.ring == MAP_FAILED)
-		bail("mmap of an event: %m");
+	ring_map(&diag.ring, diag.fd, RING_BYTES);
 	return diag;
 }
 
@@ -250,16 +246,6 @@ struct diag_event diag_start(pid_t pid, int cpu)
 
 	event_ioctl(diag.fd, PERF_EVENT_IOC_ENABLE);
 	return diag;
-}
-
-static void ring_copy(struct diag_event *diag, void *to, size_t offset, size_t size)
-{
-	const char *data = (char *)diag->ring + getpagesize();
-	size_t start = (diag->ring->data_tail + offset) % RING_BYTES;
-	size_t first = size < RING_BYTES - start ? size : RING_BYTES - start;
-
-	memcpy(to, data + start, first);
-	memcpy(to + first, data, size - first);
 }
 
 static void parse_sample(struct diag_sample *sample)
@@ -284,25 +270,24 @@ static void parse_sample(struct diag_sample *sample)
 const struct diag_sample *diag_next(struct diag_event *diag)
 {
 	static struct diag_sample sample;
-	struct perf_event_header header;
+	const struct perf_event_header *record = ring_next(&diag->ring);
+	const char *body;
 
-	if (diag->ring->data_tail == __atomic_load_n(&diag->ring->data_head, __ATOMIC_ACQUIRE))
+	if (!record)
 		return NULL;
+	body = (const char *)(record + 1);
 	memset(&sample, 0, sizeof(sample));
-	ring_copy(diag, &header, 0, sizeof(header));
-	ring_copy(diag, &sample.size, sizeof(header), sizeof(sample.size));
-	if (header.type != PERF_RECORD_SAMPLE || sample.size > sizeof(sample.raw))
-		bail("a record of type %u and %u bytes", header.type, header.size);
-	ring_copy(diag, sample.raw, sizeof(header) + sizeof(sample.size), sample.size);
-	__atomic_store_n(&diag->ring->data_tail, diag->ring->data_tail + header.size,
-			 __ATOMIC_RELEASE);
+	memcpy(&sample.size, body, sizeof(sample.size));
+	if (record->type != PERF_RECORD_SAMPLE || sample.size > sizeof(sample.raw))
+		bail("a record of type %u and %u bytes", record->type, record->size);
+	memcpy(sample.raw, body + sizeof(sample.size), sample.size);
 	parse_sample(&sample);
 	return &sample;
 }
 
 void diag_close(struct diag_event *diag)
 {
-	munmap(diag->ring, getpagesize() + RING_BYTES);
+	ring_unmap(&diag->ring);
 	close(diag->fd);
 }
 

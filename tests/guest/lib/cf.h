@@ -6,6 +6,7 @@
 #include <fwpmu/hwctrset.h>
 
 #include "guest.h"
+#include "ring.h"
 
 #define CF		"cpum_cf"
 #define CF_COUNTERS	496
@@ -76,7 +77,7 @@ const struct hwctr_reply *hwctr_read(int fd);
 
 struct diag_event {
 	int fd;
-	struct perf_event_mmap_page *ring;
+	struct ring ring;
 };
 
 struct diag_sample {
