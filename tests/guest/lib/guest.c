@@ -269,6 +269,14 @@ void sim_fail(const char *model, uint64_t count, long code)
 {
 	char path[128];
 
+	/*
+	 * A CPU gets new pauses for busy firmware from an irq_work.  On Power that comes
+	 * with the timer's interrupt, which QEMU delivers late on a loaded host.  A sleep
+	 * ends only after it.
+	 */
+	if (count && code)
+		usleep(100);
+
 	snprintf(path, sizeof(path), SIM_DIR "/%s/fail", model);
 	if (file_write(path, "%" PRIu64 " %ld", count, code))
 		bail("cannot write %s", path);
