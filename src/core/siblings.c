@@ -40,15 +40,17 @@ bool fwpmu_read_with_siblings(struct fwpmu_batch *batch, struct fwpmu_event *ev)
 {
 	struct perf_event *event = ev->event, *member;
 	bool stamped = event->tstamp != ev->tstamp;
+	bool along = ev->along && !stamped;
 	struct fwpmu_request request;
 	struct fwpmu_event *sibling;
 
-	if (ev->along && !stamped && jiffies - ev->asked <= 1) {
+	/* If the CPU was held up for longer, the rest of the group is still to come. */
+	if (along && jiffies - ev->asked <= 1) {
 		ev->along = false;
 		return true;
 	}
 	/* An NMI may have interrupted a change of the ring. */
-	if (in_nmi() || (!stamped && !is_sampled(event)))
+	if (in_nmi() || (!stamped && !along && !is_sampled(event)))
 		return false;
 
 	fwpmu_request_init(&request);
