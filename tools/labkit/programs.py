@@ -26,7 +26,12 @@ def _make(directory: Path, *arguments: str | Path) -> None:
 
 def warnings(arch: Arch) -> str:
     """What the last build for an architecture warned of."""
-    return "".join(log.read_text() for log in (cache.BUILD / arch.name).glob("*/.warnings"))
+    text = ""
+    for log in (cache.BUILD / arch.name).glob("*/.warnings"):
+        # The job of another kernel may be building there.
+        with cache.locked(log.parent):
+            text += log.read_text()
+    return text
 
 
 def command(directory: Path, *variables: str) -> Path:
