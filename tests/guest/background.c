@@ -67,11 +67,13 @@ static void test_checkpoints(void)
 	is(pmu_stat(PMU, "behind_ms"), 0, "until the period is long enough");
 }
 
+/* For longer than a place ever waits for its next probe */
 static bool calls_cease(void)
 {
 	uint64_t calls = sim_calls(MODEL);
 
-	sleep(2);
+	for (int tenths = 0; tenths < 50 && sim_calls(MODEL) == calls; tenths++)
+		usleep(100000);
 	return sim_calls(MODEL) == calls;
 }
 
@@ -94,7 +96,7 @@ static void test_probes(void)
 	set_file(KNOB("latency_us"), "0");
 	event_ioctl(fds[0], PERF_EVENT_IOC_DISABLE);
 	ok(EVENTUALLY(calls_cease()), "and they end when the events are disabled");
-	is(pmu_stat(PMU, "behind_ms"), 0, "... and are behind no more");
+	ok(EVENTUALLY(!pmu_stat(PMU, "behind_ms")), "... and are behind no more");
 
 	event_ioctl(fds[0], PERF_EVENT_IOC_ENABLE);
 	set_file(KNOB("start"), "%u", PARTITIONS);

@@ -51,7 +51,7 @@ static void test_fallback(unsigned int version, unsigned int threads, const char
 	set_machine(version, threads, quirk);
 	test_group(full, 2, 2, quirk, "off");
 	test_group(full + 1, 1, 2, quirk, "off");
-	is(EVENTUALLY(log_count("singly from now on")), 1, "with one line in the log");
+	ok(EVENTUALLY(log_count("singly from now on") == 1), "with one line in the log");
 }
 
 static int try_open(unsigned int core, uint32_t offset)

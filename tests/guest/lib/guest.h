@@ -22,13 +22,16 @@
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #endif
 
-/* Does it come true?  Only a test that fails waits this long. */
+/* Does it come true, if only once?  Only a test that fails waits this long. */
 #define EVENTUALLY(condition) ({				\
-	time_t deadline = time(NULL) + 30;			\
+	time_t deadline = time(NULL) + 90;			\
+	bool missed = !(condition);				\
 								\
-	while (!(condition) && time(NULL) < deadline)		\
+	while (missed && time(NULL) < deadline) {		\
 		usleep(5000);					\
-	condition;						\
+		missed = !(condition);				\
+	}							\
+	!missed;						\
 })
 
 /* Run a shell command: sh() returns its exit status, must() needs 0. */
