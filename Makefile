@@ -24,9 +24,9 @@ modules: ## the modules, for the running kernel or KDIR=, ARCH=, CROSS_COMPILE=
 		echo "To try fwpmu in a virtual machine instead: make run" >&2; exit 1; }
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-tools: ## the fwpmu command, as build/tools/fwpmu
+tools: ## the fwpmu command, in build/tools; PROGRAMS=fwpmu needs no libcsv
 	@mkdir -p $(O_TOOLS)
-	$(MAKE) -C tools/fwpmu O=$(O_TOOLS)
+	$(MAKE) -C tools O=$(O_TOOLS)
 
 # Not through kbuild: the headers that it was built against may be gone.
 clean: ## remove what was built in this directory
@@ -36,7 +36,7 @@ clean: ## remove what was built in this directory
 
 report: ## report on a made-up day of a z16, as text and as build/z16-day.html
 	@test ! -f /etc/debian_version || \
-		tools/lab need gcc libc6-dev libcsv-dev libfdt-dev libjansson-dev gnuplot-nox
+		tools/lab need gcc libc6-dev libcsv-dev libfdt-dev libjansson-dev libsmartcols-dev gnuplot-nox
 	@$(MAKE) -s tools
 	@mkdir -p build
 	$(O_TOOLS)/fwpmu report --machine z16 --html build/z16-day.html Documentation/examples/z16-day.csv
@@ -53,7 +53,7 @@ check-all: ## the same, in all ten
 check-debug: ## the guest tests under KASAN, UBSAN, lockdep and kmemleak
 	@tests/run --kernel debug
 
-check-long: ## the guest tests that take minutes: all ways through perf, the largest machine, perf's metrics, Prometheus
+check-long: ## the guest tests that take minutes: all ways through perf, the largest machine, Prometheus
 	@tests/run --jobs 1 --verbose long
 
 check-install: ## build the packages, install them through DKMS, try them in a guest

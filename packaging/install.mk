@@ -81,7 +81,7 @@ dist:
 
 deb: work := $(PACKAGES)/fwpmu-$(VERSION)
 deb: dist ## the fwpmu-dkms and fwpmu-tools packages for Debian, in build/
-	@tools/lab need build-essential debhelper dh-dkms libcsv-dev libfdt-dev libjansson-dev
+	@tools/lab need build-essential debhelper dh-dkms libcsv-dev libfdt-dev libjansson-dev libsmartcols-dev
 	rm -rf $(work)
 	tar -xzf $(tarball) -C $(PACKAGES)
 	cp -R packaging/debian $(work)
@@ -98,7 +98,7 @@ rpmbuild = MAKEFLAGS= rpmbuild -bb $(if $(on_debian),--nodeps --dbpath $(rpm_wor
 	--define '_rpmfilename %%{NAME}-%%{VERSION}-%%{RELEASE}.%%{ARCH}.rpm'
 
 rpm: dist ## the same two as RPM packages
-	$(if $(on_debian),@tools/lab need gcc libc6-dev rpm libcsv-dev libfdt-dev libjansson-dev)
+	$(if $(on_debian),@tools/lab need gcc libc6-dev rpm libcsv-dev libfdt-dev libjansson-dev libsmartcols-dev)
 	$(rpmbuild) packaging/fwpmu.spec
 	rm -rf $(rpm_work)
 

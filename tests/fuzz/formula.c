@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: tools/fwpmu/family/[a-z]*.c tools/fwpmu/family/cpum_cf/[a-z]*.c
-// sources: tools/fwpmu/family/hv_24x7/[a-z]*.c tools/fwpmu/family/imc/[a-z]*.c
-// sources: tools/fwpmu/system/[a-z]*.c src/hv_24x7/catalog.c
-// sources: src/cpum_cf/extended_names.c src/sim/hv_24x7/catalog.c
-// sources: tools/fwpmu/metric/figure.c tools/fwpmu/metric/library.c
-// cflags: -D_GNU_SOURCE -iquote tools/fwpmu -Isrc
-// libs: -ljansson -lfdt -lm
-// seeds: tests/fuzz/seeds/formula/[a-z]* tools/fwpmu/metric/data/common.json
+// sources: tools/lib/base/[a-z]*.c tools/lib/system/[a-z]*.c tools/lib/model/[a-z]*.c
+// sources: tools/lib/pmu/[a-z]*.c tools/lib/pmu/cpum_cf/[a-z]*.c src/cpum_cf/extended_names.c
+// cflags: -D_GNU_SOURCE -DFWPMU_VERSION="" -iquote tools -Wa,-Itools -Isrc
+// libs: -lsmartcols -ljansson -lm
+// seeds: tests/fuzz/seeds/formula/[a-z]* tools/lib/metrics/common.json tools/lib/metrics/views.json
 /* Formulas, one a line and able to name each other as A, B and so on; or a file of metrics. */
 #include <math.h>
 
-#include "metric/figure.h"
+#include "lib/model/fit.h"
+#include "lib/model/hv_24x7.h"
+#include "lib/model/parser.h"
+#include "lib/pmu/list.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
-static bool has(void *context, const char *event)
+static const char *offers(const struct sheet *sheet, const char *event)
 {
-	return !strchr(event, 'z');
+	return strchr(event, 'z') ? NULL : event;
 }
 
 static void add_formulas(struct library *library, const char *text)
@@ -39,26 +39,37 @@ static void add_formulas(struct library *library, const char *text)
 	}
 }
 
+static void check(struct figure *figure)
+{
+	double *value __autofree = xcalloc(figure->inputs, sizeof(*value));
+	double result;
+
+	for (size_t i = 0; i < figure->inputs; i++)
+		value[i] = i % 5 == 4 ? NAN : i * 1e18;
+	result = figure_value(figure, value, 2);
+	assert(!isinf(result));
+	free(figure_text(figure, result));
+	figure_free(figure);
+}
+
 static void work_out(const struct library *library, const char *scope)
 {
-	double *value __autofree = NULL;
-	struct figures figures = { .sheet.scope = scope, .family = "hv_24x7", .has = has };
+	struct sheet sheet = { .kind = "hv_24x7", .scope = scope_named(scope), .offers = offers };
+	struct figure figure;
 
-	for (size_t i = 0; i < library->metric_count; i++)
-		free(figures_add(&figures, library, library->metrics[i]->name));
-	for (size_t i = 0; i < library->view_count; i++)
-		free(figures_add_view(&figures, library, &library->views[i]));
+	for (size_t i = 0; i < library->metric_count; i++) {
+		char *why __autofree = figure_fit(&figure, &sheet, library, library->metrics[i]->name);
 
-	value = xcalloc(figures.sheet.events.count, sizeof(*value));
-	for (size_t i = 0; i < figures.sheet.events.count; i++)
-		value[i] = i % 5 == 4 ? NAN : i * 1e18;
-	for (size_t i = 0; i < figures.count; i++) {
-		double result = figure_value(&figures.figure[i], value, 2);
-
-		assert(!isinf(result));
-		figure_class(&figures.figure[i], result);
+		if (!why)
+			check(&figure);
 	}
-	figures_free(&figures);
+	for_each(view, library->views, library->view_count) {
+		for (size_t i = 0; i < view->table.metric_count; i++) {
+			figure_fit_column(&figure, &sheet, library, view, view->table.metrics[i]->name);
+			check(&figure);
+		}
+	}
+	strings_free(&sheet.events);
 }
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)

@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: tools/fwpmu/family/[a-z]*.c tools/fwpmu/family/cpum_cf/[a-z]*.c
-// sources: tools/fwpmu/family/hv_24x7/[a-z]*.c tools/fwpmu/family/imc/[a-z]*.c
-// sources: tools/fwpmu/system/[a-z]*.c src/hv_24x7/catalog.c
-// sources: src/cpum_cf/extended_names.c src/sim/hv_24x7/catalog.c
-// sources: tools/fwpmu/metric/figure.c tools/fwpmu/metric/library.c
-// sources: tools/fwpmu/source/log/[a-z]*.c tools/fwpmu/source/gap.c tools/fwpmu/output/report.c
-// sources: tools/fwpmu/metric/report.c tools/fwpmu/metric/series.c tools/fwpmu/metric/spread.c
-// sources: tools/fwpmu/metric/summary.c tools/fwpmu/metric/tally.c
-// cflags: -D_GNU_SOURCE -iquote tools/fwpmu -Isrc
-// libs: -lcsv -ljansson -lfdt -lm
+// sources: tools/lib/base/[a-z]*.c tools/lib/system/[a-z]*.c tools/lib/model/[a-z]*.c
+// sources: tools/lib/pmu/[a-z]*.c tools/lib/pmu/cpum_cf/[a-z]*.c src/cpum_cf/extended_names.c
+// sources: tools/lib/log/[a-z]*.c tools/lib/log/cpum_cf/[a-z]*.c tools/fwpmu-report/[jprstv]*.c
+// cflags: -D_GNU_SOURCE -DFWPMU_VERSION="" -iquote tools -Wa,-Itools -Isrc
+// libs: -lcsv -lsmartcols -ljansson -lm
 // seeds: tests/host/data/logs/[a-z]*
 /* Every reader of logs, and the report behind them.  The seeds have a log of each form. */
 #include <ctype.h>
 
-#include "metric/report.h"
-#include "output/report.h"
+#include "fwpmu-report/output.h"
+#include "fwpmu-report/page.h"
+#include "lib/log/read.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
@@ -29,16 +25,11 @@ static void heading(struct page *page, int level, const char *text)
 	printable(page, text);
 }
 
-static void table(struct page *page, json_t *rows, size_t left, size_t right)
+static void table(struct page *page, struct table *table)
 {
-	json_t *row, *cell;
-	size_t i, j;
-
-	json_array_foreach(rows, i, row) {
-		assert(json_array_size(row) == json_array_size(json_array_get(rows, 0)));
-		json_array_foreach(row, j, cell)
-			printable(page, json_string_value(cell));
-	}
+	assert(table->cells.count % table->columns == 0);
+	for (size_t i = 0; i < table->cells.count; i++)
+		printable(page, table->cells.item[i]);
 }
 
 /* Few metrics, for speed: a rate, a ratio, a level and one with a chart for each place */
@@ -46,7 +37,7 @@ static void add_metrics(struct library *library)
 {
 	static json_t *common, *more;
 
-	common = common ?: json_load_file("tools/fwpmu/metric/data/common.json", 0, NULL);
+	common = common ?: json_load_file("tools/lib/metrics/common.json", 0, NULL);
 	more = more ?: json_pack("[{s:s s:s} {s:s s:s s:s s:s s:s}]", "MetricName", "pool_used",
 				 "MetricExpr", "host_?", "ViewName", "v", "Scopes", "lpar;cpu",
 				 "Metrics", "cycles;cpi", "Rank", "cycles", "Charts", "cycles;cpi");
@@ -56,30 +47,29 @@ static void add_metrics(struct library *library)
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct page page = { .heading = heading, .text = printable, .verdict = printable, .table = table };
-	struct strings files = { (char *[]){ "log" }, 1 };
-	struct library library = {};
-	struct summary summary = { .library = &library, .charts = true };
-	struct log log = { .machine = size & 1 ? "z16" : NULL, .take = summary_take, .context = &summary };
+	struct report report = {
+		.log = { .machine = size & 1 ? "z16" : NULL, .take = report_take, .context = &report },
+		.charts = true,
+	};
 	FILE *file = fmemopen((void *)data, size, "r");
 	char *fault;
 
-	add_metrics(&library);
-	fault = log_read(&log, file);
+	add_metrics(&report.library);
+	strings_add(&report.files, "log");
+	fault = log_read(&report.log, file);
 	if (fault) {
 		printable(&page, fault);
 	} else {
-		json_t *report;
+		json_t *json;
 
-		summary_finish(&summary, &log);
-		report = report_json(&summary, &log, &files);
-		assert(report);
-		report_show(&page, report);
-		json_decref(report);
+		report_finish(&report);
+		page_show(&page, &report, 1);
+		json = report_json(&report);
+		assert(json);
+		json_decref(json);
 	}
 	free(fault);
 	fclose(file);
-	summary_free(&summary);
-	log_free(&log);
-	library_free(&library);
+	report_free(&report);
 	return 0;
 }

@@ -3,7 +3,7 @@
 # The machines that come with fwpmu, and what is refused before a module loads.
 . tests/host/lib/mock_machine.sh
 
-DATA=tools/fwpmu/data
+DATA=tools/fwpmu-sim/data
 copy=$work/copy
 
 is "$(run sim machines | awk '{ print $1 }' | xargs)" \

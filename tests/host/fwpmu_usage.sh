@@ -4,8 +4,12 @@
 . tests/host/lib/mock_machine.sh
 
 manual=$(sed 's/\\-/-/g' tools/fwpmu/fwpmu.1)
-fwpmu --help | sed -n 's/^  \([a-z]*\( [a-z]\+\)\?\)  .*/\1/p' >"$work/commands"
-is "$(wc -l <"$work/commands")" "$(grep -c '&.*_command,' tools/fwpmu/main.c)" "--help lists the commands"
+{
+	fwpmu --help | sed -n '/^  sim /d; s/^  \([a-z]*\)  .*/\1/p'
+	fwpmu sim --help | sed -n 's/^  \([a-z]*\)  .*/sim \1/p'
+} >"$work/commands"
+is "$(wc -l <"$work/commands")" "$(grep -r '^[a-z ]*struct command .* = {' tools/fwpmu* | grep -vc fwpmu/main.c)" \
+	"--help lists the commands"
 
 # shellcheck disable=SC2086 # a command may be two words
 while read -r command; do
@@ -37,5 +41,18 @@ refuses "a bad interval" 2 "not 'nan'" watch -i nan
 refuses "a bad list" 2 "not '4-2'" watch --lpar 4-2
 refuses "two formats" 2 "choose one" watch --csv --json
 has "$(fwpmu status 2>&1 >/dev/full || echo failed)" "failed" "a full disk is a failure"
+
+bin=$(dirname "$(command -v fwpmu)")
+is "$(readelf -d "$bin/fwpmu" | grep -c libcsv) $(readelf -d "$bin/fwpmu-report" | grep -c libcsv)" "0 1" \
+	"the server's program needs no libcsv"
+mkdir "$work/alone"
+cp "$bin/fwpmu" "$work/alone"
+for program in report sim; do
+	is "$(PATH=$work/alone "$work/alone/fwpmu" $program --help 2>&1 || echo "status $?")" \
+		"fwpmu: 'fwpmu $program' is not installed; install the package fwpmu-$program, or fwpmu-tools for all commands
+status 1" "without fwpmu-$program, it names the package"
+	is "$("$work/alone/fwpmu" help $program)" "$(run $program --help)" "one on the path will do"
+done
+is "$(PATH=/nowhere "$bin/fwpmu" sim machines | wc -l)" "$(run sim machines | wc -l)" "so will one beside it"
 
 done_testing

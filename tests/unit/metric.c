@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: tools/fwpmu/family/[a-z]*.c tools/fwpmu/family/cpum_cf/[a-z]*.c
-// sources: tools/fwpmu/family/hv_24x7/[a-z]*.c tools/fwpmu/family/imc/[a-z]*.c
-// sources: tools/fwpmu/system/[a-z]*.c src/hv_24x7/catalog.c
-// sources: src/cpum_cf/extended_names.c src/sim/hv_24x7/catalog.c
-// sources: tools/fwpmu/metric/figure.c tools/fwpmu/metric/library.c
-// cflags: -D_GNU_SOURCE -iquote tools/fwpmu -Isrc
-// libs: -ljansson -lfdt -lm
+// sources: tools/lib/base/[a-z]*.c tools/lib/system/[a-z]*.c tools/lib/model/[a-z]*.c
+// sources: tools/lib/pmu/[a-z]*.c tools/lib/pmu/cpum_cf/[a-z]*.c src/cpum_cf/extended_names.c
+// cflags: -D_GNU_SOURCE -DFWPMU_VERSION="" -iquote tools -Wa,-Itools -Isrc
+// libs: -lsmartcols -ljansson -lm
 /* Formulas, and the built-in metrics on counts whose figures are known. */
 #include <math.h>
 
-#include "family/cpum_cf/model.h"
-#include "metric/figure.h"
+#include "lib/model/fit.h"
+#include "lib/model/hv_24x7.h"
+#include "lib/pmu/cpum_cf/model.h"
+#include "lib/pmu/list.h"
 #include "tap.h"
 
 static struct library library;
@@ -33,29 +32,32 @@ static const char *count_of(const char *event)
 	return z && number >= 0 ? "0" : NULL;
 }
 
-static bool has(void *context, const char *event)
+static const char *offers(const struct sheet *sheet, const char *event)
 {
-	return count_of(event);
+	return count_of(event) ? event : NULL;
 }
 
 /* Over two seconds: a number, a class, "empty", or why there is no figure */
 static void gives(const char *name, const char *want, const char *what)
 {
-	struct figures figures = {
-		.sheet.scope = scope, .family = family, .machine = machine, .partial = partial, .has = has,
+	struct sheet sheet = {
+		.kind = family, .machine = machine, .partial = partial, .offers = offers,
+		.scope = family_scope(family_in_name(family), scope) ?: scope_named(scope),
 	};
-	char *got __autofree = figures_add(&figures, &library, name);
+	struct figure figure;
+	char *got __autofree = figure_fit(&figure, &sheet, &library, name);
 	double value[200], result;
 
 	if (!got) {
-		for (size_t i = 0; i < figures.sheet.events.count; i++)
-			value[i] = strtod(count_of(figures.sheet.events.item[i]), NULL);
-		result = figure_value(figures.figure, value, 2);
-		got = isnan(result) ? xstrdup("empty") : figure_class(figures.figure, result) ?
-		      xstrdup(figure_class(figures.figure, result)) : xasprintf("%.9g", result);
+		for (size_t i = 0; i < figure.inputs; i++)
+			value[i] = strtod(count_of(sheet.events.item[figure.column[i]]), NULL);
+		result = figure_value(&figure, value, 2);
+		got = isnan(result) ? xstrdup("empty") : figure_class(&figure, result) ?
+		      xstrdup(figure_class(&figure, result)) : xasprintf("%.9g", result);
+		figure_free(&figure);
 	}
 	is_str(got, want, "%.70s", what);
-	figures_free(&figures);
+	strings_free(&sheet.events);
 }
 
 static void metric(const char *name, const char *want)
@@ -232,9 +234,9 @@ static void test_z(void)
 
 int main(void)
 {
-	library_load(&library, "tools/fwpmu/metric/data/power.json");
-	library_load(&library, "tools/fwpmu/metric/data/z.json");
-	library_load(&library, "tools/fwpmu/metric/data/common.json");
+	library_load(&library, "tools/lib/metrics/power.json");
+	library_load(&library, "tools/lib/metrics/z.json");
+	library_load(&library, "tools/lib/metrics/common.json");
 	test_infix();
 	test_catalog();
 	test_power();

@@ -35,8 +35,8 @@ def warnings(arch: Arch) -> str:
 
 
 def command(directory: Path, *variables: str) -> Path:
-    """Build the fwpmu command in a directory."""
-    _make(directory, "-C", CHECKOUT / "tools/fwpmu", *variables)
+    """Build the fwpmu command in a directory. Its other programs stand beside it."""
+    _make(directory, "-C", CHECKOUT / "tools", *variables)
     return directory / "fwpmu"
 
 
@@ -63,9 +63,11 @@ def build(arch: Arch) -> dict[str, Path]:
     files = {f"/tests/data/{name}": blob for name, blob in device_trees().items()}
 
     devel = userland.devel(arch)
-    files["/usr/bin/fwpmu"] = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}",
-                                      f"LDFLAGS=-L{devel}")
-    files["/usr/share/fwpmu"] = CHECKOUT / "tools/fwpmu/data"
+    built = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}", f"LDFLAGS=-L{devel}")
+    files.update({f"/usr/bin/{name}": built.parent / name
+                  for name in ("fwpmu", "fwpmu-report", "fwpmu-sim")})
+    files["/lib/libsmartcols.so.1"] = devel / "libsmartcols.so"
+    files["/usr/share/fwpmu"] = CHECKOUT / "tools/fwpmu-sim/data"
     _make(out / "programs", "-C", CHECKOUT, "-f", PACKAGE / "programs.mk", cc)
 
     for source, target in (("tests/guest", "/tests"), ("tools/bench", "/bench")):

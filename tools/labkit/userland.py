@@ -11,7 +11,7 @@ from .apt import Archive
 from .cells import ARCHES, Arch
 from .host import CORES, PACKAGE, LabError, need, run, say
 
-COMMAND_LIBRARIES = ("libcsv-dev", "libfdt-dev", "libjansson-dev")
+COMMAND_LIBRARIES = ("libcsv-dev", "libfdt-dev", "libjansson-dev", "libsmartcols-dev")
 # perf 6.1 cannot parse a PMU name with a dash; 6.12 works on all our kernels.
 _PERF = "linux-perf/bookworm-backports"
 # Tests link against the C library, and pthread_cancel() loads libgcc_s by name.
@@ -39,15 +39,17 @@ def sysroot(arch: Arch) -> Path:
 
 
 def devel(arch: Arch) -> Path:
-    """The headers and static libraries that the fwpmu command is built against."""
+    """What the fwpmu command is built against. Only libsmartcols has no static build."""
     def fill(directory: Path) -> None:
         root = directory / "packages"
         archive = Archive("bookworm", arch.debian)
         archive.unpack([name for name in archive.closure(*COMMAND_LIBRARIES)
-                        if name.partition("=")[0] in COMMAND_LIBRARIES], root)
+                        if name.partition("=")[0] in (*COMMAND_LIBRARIES, "libsmartcols1")], root)
         for pattern in ("usr/include/*.h", "usr/lib/**/*.a"):
             for file in root.glob(pattern):
                 shutil.copy(file, directory)
+        shutil.move(root / "usr/include/libsmartcols", directory)
+        shutil.copy(next(root.rglob("libsmartcols.so.1")), directory / "libsmartcols.so")
         shutil.rmtree(root)
 
     return cache.once(f"devel/{arch.name}-{cache.digest(repr(COMMAND_LIBRARIES))}", fill)

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One figure over a whole log. */
+#ifndef REPORT_TALLY_H
+#define REPORT_TALLY_H
+
+#include "fwpmu-report/series.h"
+#include "fwpmu-report/spread.h"
+#include "lib/log/spelling.h"
+#include "lib/model/sum.h"
+
+/**
+ * struct place_tally - the figure in one place
+ * @sum: of its readings; NULL before the first, or its first gap
+ * @present: their time, and that of its gaps
+ * @missed: its gaps since its last reading
+ * @series: its own chart, or NULL
+ */
+struct place_tally {
+	struct sum *sum;
+	double present;
+	u64 missed;
+	struct series *series;
+};
+
+/**
+ * struct tally - one figure of one sheet
+ * @figure: which
+ * @adds_up: twice the counts give another figure, so that part of the machine will not do
+ * @timed: so does twice the time
+ * @now: the present interval
+ * @hour: the present hour
+ * @place: as in the sheet
+ * @place_count: how many
+ * @chart_places: each has a series
+ * @seconds: of the intervals that had any reading
+ * @gaps: intervals that lacked some
+ * @spread: of the intervals' figures
+ * @peak: the highest, or NAN
+ * @peak_clock: the end of the first interval that had it
+ * @series: the chart, or NULL
+ * @busiest: the figure of the busiest hour
+ */
+struct tally {
+	struct figure figure;
+	bool adds_up, timed;
+	struct sum *now, *hour;
+	struct place_tally *place;
+	size_t place_count;
+	bool chart_places;
+	double seconds;
+	u64 gaps;
+	struct spread spread;
+	double peak;
+	struct clock peak_clock;
+	struct series *series;
+	double busiest;
+};
+
+/* Every figure of a report has one. */
+static inline struct tally *tally_of(const struct figure *figure)
+{
+	return container_of(figure, struct tally, figure);
+}
+
+/* NULL if the sheet cannot give the metric; *@why is then as from figure_fit(). */
+struct tally *tally_new(struct sheet *sheet, const struct library *library, const char *name,
+			char **why);
+/* Take the present interval, which ends at @clock, and which a chart shows during @time. */
+void tally_add(struct tally *tally, struct clock clock, struct stretch time);
+/* No reading at all covers this time. */
+void tally_hole(struct tally *tally, struct stretch time);
+void tally_next_hour(struct tally *tally, bool was_busiest);
+void tally_free(struct tally *tally);
+
+/* Over the whole log: in one place, and on the whole machine */
+double tally_in_place(const struct figure *figure, size_t place);
+double tally_whole(const struct figure *figure);
+
+#endif /* REPORT_TALLY_H */

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+/* fwpmu catalog: choose entries of a live or saved 24x7 catalog. */
+#include "fwpmu/commands.h"
+#include "fwpmu/pmu/hv_24x7/catalog_decode.h"
+#include "fwpmu/pmu/hv_24x7/catalog_print.h"
+#include "lib/pmu/hv_24x7.h"
+#include "lib/pmu/list.h"
+#include "lib/profile/hv_24x7/catalog_file.h"
+
+static const char *const sections[] = { "events", "groups", "formulas" };
+
+struct query {
+	const char *file;
+	struct strings words;
+	const char *name;
+	unsigned int sections;	/* a bit for each; 0 for all */
+	bool all;
+	bool verbose;
+	bool json;
+};
+
+static void parse_options(int argc, char **argv, struct query *query)
+{
+	static const struct option options[] = {
+		{ "search", required_argument, NULL, 's' },
+		{ "show", required_argument, NULL, 'N' },
+		{ "events", no_argument, NULL, '0' },
+		{ "groups", no_argument, NULL, '1' },
+		{ "formulas", no_argument, NULL, '2' },
+		{ "all", no_argument, NULL, 'a' },
+		{ "verbose", no_argument, NULL, 'v' },
+		{ "json", no_argument, NULL, 'J' },
+		{}
+	};
+	char *search __autofree = NULL;
+	int option;
+
+	while ((option = next_option(argc, argv, options)) != -1) {
+		switch (option) {
+		case 's':
+			append(&search, " ", "%s", optarg);
+			break;
+		case 'N':
+			query->name = optarg;
+			query->verbose = true;
+			query->all = true;
+			break;
+		case '0' ... '2':
+			query->sections |= BIT(option - '0');
+			break;
+		case 'a':
+			query->all = true;
+			break;
+		case 'v':
+			query->verbose = true;
+			break;
+		case 'J':
+			query->json = true;
+			break;
+		}
+	}
+	query->file = operands(0, 1)[0];
+	query->words = strings_split(search ?: "", " ");
+}
+
+static bool mentions(json_t *entry, const char *word)
+{
+	static const char *const keys[] = { "name", "description", "long_description", "expression" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (strcasestr(json_text(entry, keys[i]), word))
+			return true;
+	return false;
+}
+
+static bool wanted(const struct query *query, json_t *entry)
+{
+	if (!query->all && *json_text(entry, "unusable"))
+		return false;
+	if (query->name && strcasecmp(json_text(entry, "name"), query->name))
+		return false;
+	for (size_t i = 0; i < query->words.count; i++)
+		if (!mentions(entry, query->words.item[i]))
+			return false;
+	return true;
+}
+
+/* A copy of @catalog with the wanted entries.  Dies if a search finds none. */
+static json_t *select_entries(const struct query *query, json_t *catalog)
+{
+	struct strings names __autostrings = {};
+	json_t *chosen = json_copy(catalog);
+	size_t count = 0;
+
+	for (size_t s = 0; s < ARRAY_SIZE(sections); s++) {
+		json_t *list = json_array(), *entry;
+		size_t i;
+
+		json_object_set_new(chosen, sections[s], list);
+		if (query->sections && !(query->sections & BIT(s)))
+			continue;
+		json_array_foreach(json_object_get(catalog, sections[s]), i, entry) {
+			strings_add(&names, json_text(entry, "name"));
+			if (wanted(query, entry))
+				json_array_append(list, entry);
+		}
+		count += json_array_size(list);
+	}
+
+	if (!count && query->name)
+		die("the catalog has nothing named '%s'%s", query->name,
+		    strings_suggest(&names, query->name));
+	if (!count && query->words.count)
+		die("nothing in the catalog matches the search%s",
+		    query->all ? "" : "; --all also searches events that cannot be counted");
+	return chosen;
+}
+
+static char *catalog_path(const char *file, const struct pmu *pmu)
+{
+	if (!file && !pmu)
+		die("there is no hv_24x7 PMU to ask ('fwpmu status' says why); name a saved catalog");
+	if (!file)
+		return xasprintf("%s/interface/catalog", pmu->dir);
+	if (file_exists("%s/hv_24x7/catalog", file))
+		return xasprintf("%s/hv_24x7/catalog", file);
+	return xstrdup(file);
+}
+
+static void print(const struct query *query, json_t *whole)
+{
+	json_auto_t *chosen = select_entries(query, whole);
+
+	if (query->json) {
+		json_print(json_incref(chosen), JSON_INDENT(2));
+	} else if (query->verbose) {
+		catalog_print_details(chosen);
+	} else if (query->words.count || query->sections) {
+		catalog_print_list(chosen);
+	} else {
+		catalog_print_list(chosen);
+		catalog_print_summary(whole, query->all);
+	}
+}
+
+static int run_catalog(int argc, char **argv)
+{
+	char *path __autofree = NULL;
+	struct blob blob __autoblob = {};
+	const struct pmu *pmu = pmu_preferred(&hv_24x7_family);
+	json_auto_t *whole = NULL;
+	struct query query = {};
+	json_t *damage;
+	size_t i;
+
+	parse_options(argc, argv, &query);
+	path = catalog_path(query.file, pmu);
+	blob = catalog_load(path);
+	whole = catalog_decode(&blob, pmu && !query.file ? pmu->name : "hv_24x7");
+
+	json_array_foreach(json_object_get(whole, "damage"), i, damage)
+		note("%s is damaged from %s", path, json_string_value(damage));
+	print(&query, whole);
+	strings_free(&query.words);
+	return i ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+const struct command catalog_command = {
+	.name = "catalog",
+	.arguments = "[FILE] [OPTION]...",
+	.summary = "list, search and show the events of a 24x7 catalog",
+	.help = "List the events, groups and formulas of this machine's 24x7 catalog, or of one\n"
+		"saved in FILE, which may also be a profile.  Needs no privilege.\n"
+		"\n"
+		"  -s, --search WORDS   only entries whose name or text has all these words\n"
+		"      --show NAME      one entry in full, with a perf command for each domain\n"
+		"      --events, --groups, --formulas\n"
+		"                       only entries of that kind\n"
+		"  -a, --all            also events that cannot be counted\n"
+		"  -v, --verbose        every entry in full\n"
+		"      --json           print one JSON object\n"
+		"\n"
+		"Example: fwpmu catalog --search tlb --verbose\n",
+	.run = run_catalog,
+};

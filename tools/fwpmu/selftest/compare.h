@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Checking, on live counters, that different ways of reading them agree. */
+#ifndef FWPMU_SELFTEST_COMPARE_H
+#define FWPMU_SELFTEST_COMPARE_H
+
+#include "fwpmu/pmu/server.h"
+#include "lib/system/group.h"
+
+/* The in-tree hv_24x7 makes a call for each running event when another starts. */
+#define COMPARE_MAX	32
+
+/* One counter; @peer.pmu is NULL if no other driver has it. */
+struct probe {
+	char *terms;
+	struct event event;
+	struct event peer;
+};
+
+/**
+ * struct findings - what comparisons have shown so far
+ * @read: counters that were read in all ways
+ * @moved: those that were not zero; the others prove little
+ * @compared: those that the peer read too
+ * @closed: the errno with which a witness turned us away, through no fault; or 0
+ * @problems: a line for each thing that is wrong
+ */
+struct findings {
+	size_t read;
+	size_t moved;
+	size_t compared;
+	int closed;
+	struct strings problems;
+};
+
+/*
+ * Read up to COMPARE_MAX counters of one PMU for @seconds: in all ways of
+ * counting, or if there is a @witness, beside that.
+ */
+void compare(const struct probe *probes, size_t count, int cpu, double seconds,
+	     const struct witness *witness, struct findings *findings);
+
+#endif /* FWPMU_SELFTEST_COMPARE_H */

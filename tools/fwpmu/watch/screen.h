@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Tables that share a terminal's lines, and are redrawn in place. */
+#ifndef FWPMU_WATCH_SCREEN_H
+#define FWPMU_WATCH_SCREEN_H
+
+#include "lib/base/list.h"
+
+/**
+ * struct pane - one table
+ * @head: its title and headings
+ * @rows: a line each, of which the last are left out if room is short
+ * @gaps: for each row, whether it has a gap
+ */
+struct pane {
+	struct strings head;
+	struct strings rows;
+	bool *gaps;
+};
+
+/**
+ * struct screen - one interval's output
+ * @panes: its tables
+ * @count: how many
+ * @columns: its width
+ * @lines: its height if it is redrawn, else 0
+ * @utf8: it can show blocks
+ */
+struct screen {
+	struct pane *panes;
+	size_t count;
+	int columns;
+	size_t lines;
+	bool utf8;
+};
+
+void screen_init(struct screen *screen);
+/* The result lasts until the next pane is added. */
+struct pane *screen_pane(struct screen *screen);
+__printf(3, 4) void pane_row(struct pane *pane, bool gap, const char *fmt, ...);
+/* @share of it is filled.  Returns a string to free. */
+char *screen_bar(const struct screen *screen, int width, double share);
+/* Print it below @title, and free it. */
+void screen_show(struct screen *screen, const char *title);
+
+#endif /* FWPMU_WATCH_SCREEN_H */

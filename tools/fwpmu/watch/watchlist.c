@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What "fwpmu watch" shows: views, metrics and events, fitted to the live PMUs. */
+#include "fwpmu/pmu/list.h"
+#include "fwpmu/watch/watchlist.h"
+#include "lib/model/fit.h"
+#include "lib/pmu/list.h"
+
+/* The families that count in any such places, as "a or b" to free; or NULL */
+static char *families_with(const struct strings *scopes, enum division division)
+{
+	char *names = NULL;
+
+	for_each_family(f) {
+		const struct scope *const *scope = f->scopes;
+
+		while (*scope && !(scopes ? strings_has(scopes, (*scope)->name) :
+					    (*scope)->division == division))
+			scope++;
+		if (*scope)
+			append(&names, " or ", "%s", f->name);
+	}
+	return names;
+}
+
+static void check_partitions(void)
+{
+	for_each_pmu(pmu)
+		for (const struct scope *const *scope = pmu->family->scopes; *scope; scope++)
+			if ((*scope)->division == BY_PARTITION)
+				return;
+	die("counting by partition needs %s; 'fwpmu status' says why it is missing",
+	    families_with(NULL, BY_PARTITION));
+}
+
+void watchlist_init(struct watchlist *list)
+{
+	if (list->by == BY_PARTITION)
+		check_partitions();
+	list->offers = xcalloc(list->live.count, sizeof(*list->offers));
+	list->watched = xcalloc(list->live.count, sizeof(*list->watched));
+	for (size_t i = 0; i < list->live.count; i++)
+		list->offers[i].places = &list->live.offers[i];
+}
+
+static double last_interval(const struct figure *figure, size_t place)
+{
+	return figure_of(figure, figure->sheet->reading[place]);
+}
+
+static struct panel *panel_for(struct watchlist *list, const struct view *view,
+			       struct watched *watched)
+{
+	struct live_panel new = { { view, &watched->places->sheet, .value = last_interval }, watched };
+	struct strings columns __autostrings = {};
+	bool in_use = false;
+
+	for (size_t i = 0; i < list->panel_count; i++) {
+		if (list->panels[i].watched == watched && list->panels[i].panel.view == view)
+			return &list->panels[i].panel;
+		in_use |= list->panels[i].watched == watched;
+	}
+	if (!in_use)
+		list->watched[list->count++] = watched;
+	if (view)
+		columns = library_metric_names(&view->table);
+	for (size_t i = 0; i < columns.count; i++)
+		figure_fit_column(*push(new.table.item, new.table.count, xcalloc(1, sizeof(struct figure))),
+				  &watched->places->sheet, &list->library, view, columns.item[i]);
+	return &push(list->panels, list->panel_count, new)->panel;
+}
+
+static void drop_figures(struct figures *figures, size_t count)
+{
+	while (figures->count > count) {
+		figure_free(figures->item[--figures->count]);
+		free(figures->item[figures->count]);
+	}
+}
+
+/* Returns as figure_fit(). */
+static char *add_figure(struct watchlist *list, struct watched *watched, const char *name)
+{
+	struct figure figure;
+	char *why;
+
+	if (figures_find(&watched->figures, name))
+		return NULL;
+	why = figure_fit(&figure, &watched->places->sheet, &list->library, name);
+	if (!why)
+		push(watched->figures.item, watched->figures.count,
+		     memcpy(xcalloc(1, sizeof(figure)), &figure, sizeof(figure)));
+	return why;
+}
+
+/* All of a view's metrics that fit, unless one that it needs does not; or else the one @metric */
+static char *fit(struct watchlist *list, struct watched *watched, const struct view *view,
+		 const char *metric)
+{
+	const struct strings one = { (char **)&metric, 1 }, *names = view ? &view->metrics : &one;
+	struct sheet *sheet = &watched->places->sheet;
+	size_t figures = watched->figures.count, events = sheet->events.count;
+
+	if (view && !strings_has(&view->scopes, sheet->scope->name))
+		return xstrdup("");
+	for (size_t i = 0; i < names->count; i++) {
+		char *why = add_figure(list, watched, names->item[i]);
+
+		if (why && (!view || strings_has(&view->needs, names->item[i]))) {
+			drop_figures(&watched->figures, figures);
+			strings_truncate(&sheet->events, events);
+			return why;
+		}
+		free(why);
+	}
+	panel_show(panel_for(list, view, watched), &watched->figures, names);
+	return NULL;
+}
+
+/* Returns true if it fits anywhere.  *@why keeps the first reason that says something. */
+static bool fit_all(struct watchlist *list, const struct view *view, const char *metric,
+		    enum division by, char **why)
+{
+	bool fits = false;
+
+	for (size_t i = 0; i < list->live.count; i++) {
+		char *reason __autofree = NULL;
+		struct places *places = list->offers[i].places;
+
+		if (places->sheet.scope->division && places->sheet.scope->division != by)
+			continue;
+		places->refused = NULL;
+		reason = fit(list, &list->offers[i], view, metric);
+		fits |= !reason;
+		if (!reason || !*reason || *why)
+			continue;
+		if (!strcmp(reason, NEEDS_MACHINE))
+			*why = xasprintf("its formula depends on the machine, and there is none for this one");
+		else if (places->refused)
+			*why = xasprintf("%s of %s, but %s; see 'fwpmu status'", reason, places->sheet.pmu,
+					 places->refused);
+		else
+			*why = xasprintf("%s, which %s lacks", reason, places->sheet.pmu);
+	}
+	return fits;
+}
+
+/* Returns NULL, or why it fits nowhere; "" if it is about PMUs that are not here. */
+static char *fit_either_way(struct watchlist *list, const struct view *view, const char *metric)
+{
+	char *why __autofree = NULL;
+
+	list->chosen = true;
+	if (fit_all(list, view, metric, list->by, &why) ||
+	    fit_all(list, view, metric, list->by == BY_PARTITION ? BY_PROCESSOR : BY_PARTITION, &why))
+		return NULL;
+	return xstrdup(why ?: "");
+}
+
+void watchlist_add_usual(struct watchlist *list)
+{
+	for (size_t i = 0; i < list->library.view_count; i++) {
+		char *why __autofree = NULL;
+
+		if (list->library.views[i].usual)
+			fit_all(list, &list->library.views[i], NULL, list->by, &why);
+	}
+}
+
+void watchlist_add_view(struct watchlist *list, const char *name)
+{
+	struct strings names __autostrings = library_view_names(&list->library);
+	const struct view *view = library_view(&list->library, name);
+	char *why __autofree = NULL;
+
+	if (!view)
+		die("there is no view '%s'; choose from %s", name, strings_join(&names, ", "));
+	why = fit_either_way(list, view, NULL);
+	if (why && *why)
+		die("cannot show the view %s: %s", view->name, why);
+	if (why)
+		die("cannot show the view %s: it needs the events of %s; see 'fwpmu status'", view->name,
+		    families_with(&view->scopes, UNDIVIDED) ?: "another PMU");
+}
+
+void watchlist_add_metric(struct watchlist *list, const char *name)
+{
+	char *first __autofree = NULL;
+	const struct metric *metric = library_metric(&list->library, name);
+	struct strings names __autostrings = library_select(&list->library, name);
+	bool any = false;
+
+	/* Reading the catalog takes many calls. */
+	if (!names.count || (metric && strcmp(metric->name, name))) {
+		for_each_family(f)
+			if (server_of(f)->add_formulas && pmu_preferred(f))
+				server_of(f)->add_formulas(pmu_preferred(f), &list->library, name);
+		strings_free(&names);
+		names = library_select(&list->library, name);
+	}
+	if (!names.count) {
+		names = library_metric_names(&list->library);
+		die("there is no metric '%s'%s; 'fwpmu metrics' and 'fwpmu catalog --formulas' list them",
+		    name, strings_suggest(&names, name));
+	}
+
+	/* Of a group, a machine may have some. */
+	for (size_t i = 0; i < names.count; i++) {
+		char *why __autofree = fit_either_way(list, NULL, names.item[i]);
+
+		any |= !why;
+		if (why && *why && !first)
+			first = xstrdup(why);
+	}
+	if (!any)
+		die("cannot show %s: %s", name,
+		    first ?: "it is not for the PMUs here; see 'fwpmu metrics' and 'fwpmu status'");
+}
+
+static bool is_level(const char *text)
+{
+	struct event_text event __autoevent = {};
+
+	event_text_parse(&event, text);
+	for_each_pmu(pmu) {
+		char *name __autofree = NULL;
+
+		if (!pmu->family->levels)
+			continue;
+		if (!event.pmu && event.terms.count)
+			name = event_name(pmu, event.terms.item[0]);
+		if (name || (event.pmu && !strcmp(pmu_kind(event.pmu), pmu_kind(pmu->name))))
+			return true;
+	}
+	return false;
+}
+
+void watchlist_add_event(struct watchlist *list, const char *text)
+{
+	char *why __autofree = library_add_event(&list->library, text, is_level(text));
+	char *first __autofree = xstrdup(text);
+	char *wrong __autofree = NULL;
+	struct event event;
+
+	why = why ?: fit_either_way(list, NULL, text);
+	if (!why)
+		return;
+	/* As an event of one place, the mistake may have a better name. */
+	for (char *hole = first; (hole = strchr(hole, '?'));)
+		*hole = '0';
+	wrong = event_parse(&event, pmus(), first);
+	die("%s: %s", text, wrong ?: *why ? why : "its PMU does not count in such places");
+}
+
+size_t watchlist_start(struct watchlist *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		places_watch(list->watched[i]->places);
+	return live_start(&list->live);
+}
+
+void watchlist_free(struct watchlist *list)
+{
+	for (size_t i = 0; i < list->live.count; i++) {
+		drop_figures(&list->offers[i].figures, 0);
+		free(list->offers[i].figures.item);
+	}
+	for (size_t i = 0; i < list->panel_count; i++) {
+		drop_figures(&list->panels[i].table, 0);
+		free(list->panels[i].table.item);
+		free(list->panels[i].panel.shown.item);
+	}
+	live_free(&list->live);
+	free(list->panels);
+	free(list->watched);
+	free(list->offers);
+	library_free(&list->library);
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What "fwpmu watch" shows: views, metrics and events, fitted to the live PMUs. */
+#ifndef FWPMU_WATCH_WATCHLIST_H
+#define FWPMU_WATCH_WATCHLIST_H
+
+#include "lib/live/live.h"
+#include "lib/model/panel.h"
+
+/* The places of one offer, and all figures that anybody wants of them */
+struct watched {
+	struct places *places;
+	struct figures figures;
+};
+
+/* A view, or the figures of -e and -M.  @table holds those of a view's Table. */
+struct live_panel {
+	struct panel panel;
+	const struct watched *watched;
+	struct figures table;
+};
+
+/**
+ * struct watchlist - what is watched.  Panels share the counters that they have in common.
+ * @library: all metrics
+ * @live: all that can be counted
+ * @by: the places that go first, where a metric holds for processors and partitions
+ * @chosen: the user asked for these, so logs hold their events too
+ * @offers: one for each of @live's
+ * @watched: those that are in use, in the order of their first use
+ * @count: how many are
+ * @panels: in the order in which they are shown
+ * @panel_count: how many
+ */
+struct watchlist {
+	struct library library;
+	struct live live;
+	enum division by;
+	bool chosen;
+
+	struct watched *offers;
+	struct watched **watched;
+	size_t count;
+	struct live_panel *panels;
+	size_t panel_count;
+};
+
+/* Once @library, @live and @by are set */
+void watchlist_init(struct watchlist *list);
+/* Those of the usual views that this machine has */
+void watchlist_add_usual(struct watchlist *list);
+/* These die with what is missing.  A metric may be a group, or one of firmware's formulas. */
+void watchlist_add_view(struct watchlist *list, const char *name);
+void watchlist_add_metric(struct watchlist *list, const char *name);
+void watchlist_add_event(struct watchlist *list, const char *event);
+/* Returns the number of places. */
+size_t watchlist_start(struct watchlist *list);
+void watchlist_free(struct watchlist *list);
+
+#endif /* FWPMU_WATCH_WATCHLIST_H */

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Standard output as text. */
+#include <unistd.h>
+
+#include "lib/base/terminal.h"
+
+#define TEXT_WIDTH	79
+
+void print_wrapped(const char *lead, const char *text)
+{
+	struct strings words __autostrings = strings_split(text, " ");
+	size_t indent = strlen(lead), column = indent;
+
+	if (!words.count)
+		return;
+	fputs(lead, stdout);
+	for (size_t i = 0; i < words.count; i++) {
+		if (i && column + 1 + strlen(words.item[i]) > TEXT_WIDTH) {
+			printf("\n%*s", (int)indent, "");
+			column = indent;
+		} else if (i) {
+			column += printf(" ");
+		}
+		column += printf("%s", words.item[i]);
+	}
+	putchar('\n');
+}
+
+struct winsize terminal_size(void)
+{
+	struct winsize size = {};
+
+	if (!isatty(STDOUT_FILENO))
+		return size;
+	/* A serial console does not know its size. */
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	size.ws_col = size.ws_col ?: 80;
+	return size;
+}
+
+void flush_output(void)
+{
+	if (fflush(stdout) || ferror(stdout))
+		die("cannot write the output: %s", strerror(errno));
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Standard output as text. */
+#ifndef BASE_TERMINAL_H
+#define BASE_TERMINAL_H
+
+#include <sys/ioctl.h>
+
+#include "lib/base/list.h"
+
+/* Print @text after @lead, with later lines indented as far; nothing if it is empty. */
+void print_wrapped(const char *lead, const char *text);
+/* Zeroes if the output is no terminal; no rows if it does not tell. */
+struct winsize terminal_size(void);
+/* Dies if anything could not be written. */
+void flush_output(void);
+
+#endif /* BASE_TERMINAL_H */

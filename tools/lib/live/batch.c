@@ -1,0 +1,392 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reading many events in as few groups, and so firmware calls, as possible.
+ *
+ * Our drivers read a group as long as any member answers.  The others stand
+ * still, as idle counters do.  The PMU's accounts say how many events have no
+ * answer, and find_absent() works out which.
+ */
+#include "lib/base/progress.h"
+#include "lib/live/batch.h"
+#include "lib/pmu/family.h"
+
+/* perf's limit on one read is 16 KiB.  In-tree, 72 24x7 results fill the buffer. */
+#define GROUP_MAX		2000
+#define GROUP_MAX_IN_TREE	72
+
+/* Moving a group to another CPU stops it for a moment. */
+#define RUNNING_ENOUGH		0.99
+/* A group that fails so often in a row is opened again, without what is absent. */
+#define FAILED_READS		5
+/* One is read again so often while its events keep being reset. */
+#define REREADS			2
+
+/**
+ * struct batch - a group, and the runs in it
+ * @group: the events
+ * @runs: in the group's order
+ * @run_count: how many
+ * @apart: one member without an answer fails the whole read
+ * @seen: the last read
+ * @seconds: the interval that it ended
+ * @failed_reads: in a row
+ * @explained: how far the runs that are marked absent account for its failures
+ * @resets: the PMU's count of them when its events' were last looked at
+ */
+struct batch {
+	struct group group;
+	struct run **runs;
+	size_t run_count;
+	bool apart;
+
+	struct observation seen;
+	double seconds;
+	unsigned int failed_reads;
+	enum { NOT_AT_ALL, PARTLY, FULLY } explained;
+	u64 resets;
+};
+
+size_t run_limit(const struct pmu *pmu)
+{
+	return pmu->ours ? GROUP_MAX : GROUP_MAX_IN_TREE;
+}
+
+static int cpu_now(const struct pmu *pmu, int cpu)
+{
+	return pmu->family->any_cpu ? pmu_cpu(pmu) : cpu;
+}
+
+static bool has_room(const struct batch *batch, const struct run *run)
+{
+	const struct pmu *pmu = run->counter[0].event.pmu;
+
+	return batch->group.pmu == pmu && (pmu->family->any_cpu || batch->group.cpu == run->cpu) &&
+	       batch->group.count + run->count <= run_limit(pmu) &&
+	       (!batch->apart || !batch->run_count || batch->runs[0]->owner == run->owner);
+}
+
+/* Never one that is running: perf would take all others off and on again for each event. */
+static struct batch *batch_for(struct batches *batches, const struct run *run)
+{
+	const struct pmu *pmu = run->counter[0].event.pmu;
+	struct batch *batch;
+
+	for (size_t i = batches->count; i-- > batches->started;)
+		if (has_room(batches->batch[i], run))
+			return batches->batch[i];
+
+	batch = xcalloc(1, sizeof(*batch));
+	batch->group = (struct group){ .pmu = pmu, .cpu = cpu_now(pmu, run->cpu) };
+	batch->apart = !pmu_has_stat(pmu, "unanswered");
+	push(batches->batch, batches->count, batch);
+	return batch;
+}
+
+static int add_to_group(struct group *group, const struct run *run)
+{
+	size_t before = group->count;
+	int err = 0;
+
+	for (size_t i = 0; i < run->count && !err; i++)
+		err = group_add(group, &run->counter[i].event);
+	if (err)
+		group_truncate(group, before);
+	return err;
+}
+
+/* With no @batch, it is closed. */
+static void move_run(struct run *run, struct batch *batch, size_t first)
+{
+	run->batch = batch;
+	run->first = first;
+	run->absent = !batch;
+	for (size_t i = 0; i < run->count; i++)
+		run->counter[i].track = (struct track){ .gap = GAP_OUTAGE };
+	if (!batch)
+		return;
+	push(batch->runs, batch->run_count, run);
+}
+
+int run_open(struct batches *batches, struct run *run)
+{
+	struct batch *batch = batch_for(batches, run);
+	int err = add_to_group(&batch->group, run);
+
+	if (!err)
+		move_run(run, batch, batch->group.count - run->count);
+	return err;
+}
+
+int run_try(const struct run *run)
+{
+	return event_try(&run->counter[0].event, run->batch ? run->batch->group.cpu : run->cpu);
+}
+
+static void batch_free(struct batch *batch)
+{
+	group_close(&batch->group);
+	free(batch->runs);
+	free(batch);
+}
+
+/* Open the same runs afresh, and close those that are absent.  If that fails, nothing changes. */
+static bool reopen(struct batch *batch)
+{
+	bool *opened __autofree = xcalloc(batch->run_count, sizeof(*opened));
+	struct run **runs __autofree = NULL;
+	const struct pmu *pmu = batch->group.pmu;
+	struct group fresh = { .pmu = pmu, .cpu = cpu_now(pmu, batch->group.cpu) };
+	size_t count = batch->run_count, first = 0;
+	bool failed = false;
+
+	for (size_t i = 0; i < count && !failed; i++) {
+		int err = add_to_group(&fresh, batch->runs[i]);
+
+		opened[i] = !err;
+		failed = err && !(err == -EIO && pmu->family->answers && pmu->family->answers(pmu));
+	}
+	if (failed || !fresh.count || group_enable(&fresh, true)) {
+		group_close(&fresh);
+		return false;
+	}
+
+	group_close(&batch->group);
+	batch->group = fresh;
+	runs = batch->runs;
+	batch->runs = NULL;
+	batch->run_count = 0;
+	for (size_t i = 0; i < count; i++) {
+		move_run(runs[i], opened[i] ? batch : NULL, first);
+		first += opened[i] ? runs[i]->count : 0;
+	}
+	return true;
+}
+
+/* Returns as group_read().  @failed: the PMU counted a failure meanwhile. */
+static int read_with_accounts(struct group *group, bool *failed)
+{
+	u64 failures = pmu_stat(group->pmu, "failures");
+	int err = group_read(group);
+
+	*failed = pmu_stat(group->pmu, "failures") != failures;
+	return err;
+}
+
+/* Mark the events that have lost an interval since the last look.  True if there are any. */
+static bool mark_resets(struct batch *batch)
+{
+	u32 *resets __autofree = xcalloc(batch->group.count, sizeof(*resets));
+	u64 total = pmu_stat(batch->group.pmu, "resets");
+	bool told, any = false;
+
+	if (total == batch->resets)
+		return false;
+	batch->resets = total;
+	/* Older modules do not say which, so it may be each. */
+	told = group_resets(&batch->group, resets);
+
+	for (size_t r = 0; r < batch->run_count; r++) {
+		struct run *run = batch->runs[r];
+
+		for (size_t i = 0; i < run->count; i++) {
+			struct track *track = &run->counter[i].track;
+
+			if (told && track->resets == resets[run->first + i])
+				continue;
+			track->resets = resets[run->first + i];
+			track->was_reset = true;
+			any = true;
+		}
+	}
+	return any;
+}
+
+/* Returns true if the group has to be opened again, as after its CPU went offline. */
+static bool observe(struct batch *batch)
+{
+	struct group *group = &batch->group;
+	const struct pmu *pmu = group->pmu;
+	u64 enabled = group->enabled_ns, running = group->running_ns;
+	bool failed;
+	int err = read_with_accounts(group, &failed);
+
+	/* It may have been another chip's failure.  A stopped engine fails every read. */
+	if (!err && failed && pmu->family->posted)
+		err = read_with_accounts(group, &failed);
+	/* A checkpoint may have found it just after the read.  Another read puts it in this interval. */
+	for (int i = 0; !err && mark_resets(batch) && i < REREADS; i++)
+		err = read_with_accounts(group, &failed);
+
+	enabled = group->enabled_ns - enabled;
+	running = group->running_ns - running;
+	batch->seen = (struct observation){
+		.ours = pmu->ours,
+		.lost = err || !running || running < enabled * RUNNING_ENOUGH,
+		.failed = failed,
+		.partial = pmu->family->posted,
+		.seconds = enabled / 1e9,
+	};
+	batch->failed_reads = err ? batch->failed_reads + 1 : 0;
+	if (err && err != -ENODEV)
+		return batch->apart && batch->run_count > 1 && pmu->family->answers &&
+		       !(batch->failed_reads % FAILED_READS);
+	return err || !running;
+}
+
+static void read_batch(struct batch *batch)
+{
+	const struct pmu *pmu = batch->group.pmu;
+	bool dead = observe(batch), lost = batch->seen.lost;
+
+	batch->explained = NOT_AT_ALL;
+	batch->seconds = batch->seen.seconds;
+	/* The in-tree kvm-hv adds up rises; only a new event starts from the level. */
+	if (!dead && !(pmu->family->levels && !pmu->ours))
+		return;
+	if (!reopen(batch)) {
+		batch->seen.lost = true;
+		return;
+	}
+	observe(batch);
+	/* A level needs no baseline, but only the old events know the interval's length. */
+	if (pmu->family->levels)
+		batch->seen.lost |= lost;
+}
+
+static bool has_moved(const struct run *run)
+{
+	for (size_t i = 0; i < run->count; i++)
+		if (run->batch->group.values[run->first + i] != run->counter[i].track.value)
+			return true;
+	return false;
+}
+
+static bool had_failure(const struct batch *batch)
+{
+	return batch->seen.failed || batch->seen.lost;
+}
+
+enum verdict { AS_BEFORE, ALL_ABSENT, ASK_FIRMWARE };
+
+/* Judge the runs that stood still in a read that failed.  Returns the events marked absent. */
+static u64 mark_absent(struct batches *batches, const struct pmu *pmu, enum verdict verdict)
+{
+	u64 events = 0;
+
+	for (size_t i = 0; i < batches->started; i++) {
+		struct batch *batch = batches->batch[i];
+
+		for (size_t r = 0; batch->group.pmu == pmu && r < batch->run_count; r++) {
+			struct run *run = batch->runs[r];
+
+			if (!had_failure(batch) || has_moved(run))
+				run->absent = false;
+			else if (verdict != AS_BEFORE)
+				run->absent = verdict == ALL_ABSENT || run_try(run);
+			events += run->absent ? run->count : 0;
+		}
+	}
+	return events;
+}
+
+/*
+ * On a busy machine, all that stands still is absent.  It takes trials only where
+ * some idles or another program has absent events too, and only when that changes.
+ */
+static void find_absent(struct batches *batches, const struct pmu *pmu)
+{
+	u64 unanswered = pmu_stat(pmu, "unanswered");
+	u64 absent = mark_absent(batches, pmu, AS_BEFORE);
+	bool steady = absent && absent == batches->absent && unanswered == batches->unanswered;
+
+	if (unanswered && !steady) {
+		absent = mark_absent(batches, pmu, ALL_ABSENT);
+		if (absent != unanswered && pmu->family->answers(pmu))
+			absent = mark_absent(batches, pmu, ASK_FIRMWARE);
+	}
+	batches->unanswered = unanswered;
+	batches->absent = absent;
+
+	for (size_t i = 0; i < batches->started && unanswered && absent; i++)
+		if (batches->batch[i]->group.pmu == pmu)
+			batches->batch[i]->explained = steady || absent == unanswered ? FULLY : PARTLY;
+}
+
+static void track_run(struct run *run)
+{
+	const struct batch *batch = run->batch;
+	struct observation seen = batch->seen;
+
+	if (!had_failure(batch))
+		run->absent = false;
+	seen.beside_moved = has_moved(run);
+	if (batch->explained == FULLY || (batch->explained == PARTLY && seen.beside_moved)) {
+		seen.failed = false;
+		seen.lost |= run->absent;
+	}
+	run->seconds = batch->seconds;
+	for (size_t i = 0; i < run->count; i++) {
+		u64 value = batch->group.values[run->first + i];
+
+		if (batch->group.pmu->family->levels)
+			track_level(&run->counter[i].track, &seen, value);
+		else
+			track_counter(&run->counter[i].track, &seen, value);
+	}
+}
+
+static void read_from(struct batches *batches, size_t first)
+{
+	struct batch **batch = batches->batch + first;
+	size_t count = batches->started - first;
+	const struct pmu *judged = NULL;
+
+	for (size_t i = 0; i < count; i++)
+		read_batch(batch[i]);
+	for (size_t i = 0; i < count && !first; i++) {
+		const struct pmu *pmu = batch[i]->group.pmu;
+
+		if (pmu != judged && pmu->family->answers && had_failure(batch[i])) {
+			find_absent(batches, pmu);
+			judged = pmu;
+		}
+	}
+	for (size_t i = 0; i < count; i++)
+		for (size_t r = 0; r < batch[i]->run_count; r++)
+			track_run(batch[i]->runs[r]);
+}
+
+void batches_start(struct batches *batches)
+{
+	size_t first = batches->started, count = batches->count;
+
+	for (size_t i = first; i < count; i++) {
+		struct batch *batch = batches->batch[i];
+
+		if (!batch->run_count) {
+			batch_free(batch);
+			continue;
+		}
+		if (!first)
+			progress("Starting the counters: %zu%%", 100 * i / count);
+		/* If this fails, the first read finds the group stopped and opens it again. */
+		group_enable(&batch->group, true);
+		batches->batch[batches->started++] = batch;
+	}
+	batches->count = batches->started;
+	if (batches->started > first)
+		read_from(batches, first);
+}
+
+void batches_read(struct batches *batches)
+{
+	read_from(batches, 0);
+}
+
+void batches_close(struct batches *batches)
+{
+	while (batches->count)
+		batch_free(batches->batch[--batches->count]);
+	free(batches->batch);
+	*batches = (struct batches){};
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Logs of lshwc, perf stat and fwpmu watch, as a stream of readings. */
+#ifndef LOG_LOG_H
+#define LOG_LOG_H
+
+#include "lib/base/json.h"
+#include "lib/log/spelling.h"
+#include "lib/model/reading.h"
+
+/* With these, memory has a bound whatever a log holds. */
+#define LOG_LINE_MAX	(256 << 10)
+#define LOG_COLUMNS_MAX	2048
+#define LOG_PLACES_MAX	4096
+#define LOG_SHEETS_MAX	16
+#define LOG_SERIES_MAX	250000	/* events, counted once for each place */
+
+/**
+ * struct log - one or more files, read as one
+ * @machine: as metrics name it, or NULL.  A log of fwpmu watch may set it
+ * @hex: lshwc wrote hexadecimal, even if no value shows it
+ * @dates: the order of day and month
+ * @take: called for each interval.  Its readings are the places that are present
+ * @progress: if set, called now and then with the bytes read of the file
+ * @context: for @take
+ * @sheet: what has been named so far.  Columns and places are only ever added
+ * @sheet_count: how many
+ * @end: of the interval, on a clock that does not jump
+ * @clock: the same moment as the log shows it
+ * @format: the program that wrote the file
+ * @notes: what a reader of the figures should know
+ * @intervals: how many were taken
+ * @series: private
+ * @line: private
+ * @fault: private
+ */
+struct log {
+	const char *machine;
+	bool hex;
+	enum date_order dates;
+	void (*take)(const struct log *log, void *context);
+	void (*progress)(FILE *file, u64 bytes);
+	void *context;
+
+	struct sheet *sheet[LOG_SHEETS_MAX];
+	size_t sheet_count;
+	double end;
+	struct clock clock;
+	const char *format;
+	struct strings notes;
+	u64 intervals;
+
+	size_t series;
+	u64 line;
+	char *fault;
+};
+
+void log_free(struct log *log);
+
+/* The index of a column, under any of its spellings; or -1 */
+int log_find(const struct sheet *sheet, const char *event);
+
+/* The rest is for the readers.  The first fault is kept and ends the input. */
+__printf(2, 3) void log_fault(struct log *log, const char *fmt, ...);
+/* These make what is new, and fail past a limit. */
+struct sheet *log_sheet(struct log *log, const char *pmu, const char *scope);
+struct reading *log_place(struct log *log, struct sheet *sheet, const char *id);
+int log_column(struct log *log, struct sheet *sheet, const char *event);
+/* The place is present, and this is where its value goes; NULL after a fault. */
+double *log_slot(struct log *log, struct reading *place, size_t column);
+/* Hand on the interval; @seconds is for the readings that have none of their own. */
+void log_emit(struct log *log, double end, double seconds, struct clock clock);
+void log_discard(struct log *log);
+/* Each is kept once, and only so many. */
+__printf(2, 3) void log_note(struct log *log, const char *fmt, ...);
+
+#endif /* LOG_LOG_H */

@@ -1,0 +1,366 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading perf's JSON format for metrics, with the members that we add to it. */
+#include <math.h>
+
+#include "lib/model/library.h"
+#include "lib/model/parser.h"
+
+#define METRICS_MAX	10000
+#define EACH_MAX	64
+
+/* An entry, the word of its "Each" that stands for "{}" this time, and its first fault */
+struct entry {
+	json_t *json;
+	const char *each;
+	char *fault;
+};
+
+/* Returns a string to free that is fit for a terminal, or NULL if there is no @fallback either. */
+static char *member(struct entry *entry, const char *key, const char *fallback)
+{
+	char *filled __autofree = NULL;
+	json_t *json = json_object_get(entry->json, key);
+	const char *text = json_string_value(json) ?: fallback, *hole;
+
+	if (json && !json_is_string(json) && !entry->fault)
+		entry->fault = xasprintf("%s is not a string", key);
+	if (!text)
+		return NULL;
+	for (int n = 0; entry->each && n < EACH_MAX && (hole = strstr(text, "{}")); n++) {
+		append(&filled, "", "%.*s%s", (int)(hole - text), text, entry->each);
+		text = hole + 2;
+	}
+	append(&filled, "", "%s", text);
+	for (char *c = filled; (c = strpbrk(c, "\t\r\n"));)
+		*c = ' ';
+	return clean_copy(filled, strlen(filled));
+}
+
+static struct strings members(struct entry *entry, const char *key)
+{
+	char *text __autofree = member(entry, key, "");
+
+	return strings_split(text, ";|");
+}
+
+static void metric_free(struct metric *metric)
+{
+	free(metric->name);
+	free(metric->text);
+	free(metric->description);
+	free(metric->source);
+	free(metric->heading);
+	free(metric->unit);
+	free(metric->pmu);
+	strings_free(&metric->machines);
+	strings_free(&metric->groups);
+	strings_free(&metric->classes);
+	formula_free(&metric->formula);
+	free(metric);
+}
+
+static void read_units(struct entry *entry, struct metric *metric)
+{
+	char *scale __autofree = member(entry, "ScaleUnit", "1");
+	char *decimals __autofree = member(entry, "Decimals", "3");
+	char *unit;
+	u64 count;
+
+	metric->scale = strtod(scale, &unit);
+	if (unit == scale)
+		metric->scale = 1;
+	metric->unit = xstrdup(trim(unit));
+	if (!entry->fault && !isnormal(metric->scale))
+		entry->fault = xasprintf("ScaleUnit '%s' has no usable factor", scale);
+	if (parse_u64(decimals, &count) && count <= 9)
+		metric->decimals = count;
+	else if (!entry->fault)
+		entry->fault = xstrdup("Decimals is not from 0 to 9");
+}
+
+/* The new definition goes to position *@at, which then moves on. */
+static void add_metric(struct library *library, size_t *at, struct entry *entry, const char *source,
+		       char *(*parse)(struct formula *formula, const char *text))
+{
+	struct metric *metric = xcalloc(1, sizeof(*metric));
+
+	metric->name = member(entry, "MetricName", "");
+	metric->text = member(entry, "MetricExpr", NULL);
+	metric->description = member(entry, "BriefDescription", "");
+	metric->source = member(entry, "Source", source);
+	metric->heading = member(entry, "Heading", metric->name);
+	metric->pmu = member(entry, "Unit", NULL);
+	metric->machines = members(entry, "Compat");
+	metric->groups = members(entry, "MetricGroup");
+	metric->classes = members(entry, "Classes");
+	read_units(entry, metric);
+
+	if (!entry->fault && (!*metric->name || !metric->text))
+		entry->fault = xstrdup("it needs a MetricName and a MetricExpr");
+	if (!entry->fault && library->metric_count == METRICS_MAX)
+		entry->fault = xasprintf("there are more than %d metrics", METRICS_MAX);
+	if (!entry->fault)
+		entry->fault = parse(&metric->formula, metric->text);
+	if (entry->fault) {
+		metric_free(metric);
+		return;
+	}
+
+	push(library->metrics, library->metric_count, metric);
+	memmove(library->metrics + *at + 1, library->metrics + *at,
+		(library->metric_count - 1 - *at) * sizeof(metric));
+	library->metrics[(*at)++] = metric;
+}
+
+static void add_alias(struct library *library, struct entry *entry)
+{
+	struct alias alias = { .sum = json_object_get(entry->json, "SumOf") };
+
+	alias.name = member(entry, "EventName", "");
+	alias.events = members(entry, alias.sum ? "SumOf" : "FirstOf");
+	if (!alias.events.count) {
+		/* perf's own entries for events: the drivers know those. */
+		free(alias.name);
+		return;
+	}
+	push(library->aliases, library->alias_count, alias);
+}
+
+/* Names of metrics and of groups, as the metrics' own names */
+static struct strings view_metrics(const struct library *library, struct entry *entry,
+				   const char *key)
+{
+	struct strings names __autostrings = members(entry, key);
+	struct strings all = {};
+
+	for (size_t i = 0; i < names.count; i++) {
+		struct strings some __autostrings = library_select(library, names.item[i]);
+
+		if (!some.count && !entry->fault)
+			entry->fault = xasprintf("%s: no metric %s is defined above", key,
+						 names.item[i]);
+		for (size_t j = 0; j < some.count; j++)
+			strings_add_once(&all, some.item[j]);
+	}
+	return all;
+}
+
+static bool says(struct entry *entry, const char *key, const char *word)
+{
+	char *text __autofree = member(entry, key, "");
+
+	return !strcasecmp(text, word);
+}
+
+static void add_table(struct library *table, struct entry *view)
+{
+	struct entry column = {};
+	size_t i, at = 0;
+
+	json_array_foreach(json_object_get(view->json, "Table"), i, column.json)
+		add_metric(table, &at, &column, "", formula_parse);
+	while (at)
+		table->metrics[--at]->tabular = true;
+	if (column.fault && !view->fault)
+		view->fault = xasprintf("Table: %s", column.fault);
+	free(column.fault);
+}
+
+static void add_view(struct library *library, struct entry *entry)
+{
+	struct view view = {
+		.name = member(entry, "ViewName", ""),
+		.title = member(entry, "BriefDescription", ""),
+		.scopes = members(entry, "Scopes"),
+		.metrics = view_metrics(library, entry, "Metrics"),
+		.needs = view_metrics(library, entry, "Needs"),
+		.rank = view_metrics(library, entry, "Rank"),
+		.charts = members(entry, "Charts"),
+		.usual = says(entry, "Usual", "yes"),
+		.heading = member(entry, "Heading", ""),
+		.bare_ids = says(entry, "RowNames", "id"),
+		.verdict = view_metrics(library, entry, "Verdict"),
+		.no_machine = member(entry, "WithoutMachine", ""),
+		.no_events = member(entry, "WithoutEvents", ""),
+	};
+
+	add_table(&view.table, entry);
+	if (!entry->fault && library_view(library, view.name))
+		entry->fault = xstrdup("there is a view of that name already");
+	if (!entry->fault && (!*view.name || !view.scopes.count || !view.metrics.count))
+		entry->fault = xstrdup("it needs a ViewName, Scopes and Metrics");
+	if (!view.needs.count && view.metrics.count)
+		strings_add(&view.needs, view.metrics.item[0]);
+	push(library->views, library->view_count, view);
+}
+
+static void add_entry(struct library *library, size_t *at, struct entry *entry, const char *source)
+{
+	struct strings each __autostrings = members(entry, "Each");
+
+	if (json_object_get(entry->json, "ViewName"))
+		add_view(library, entry);
+	else if (json_object_get(entry->json, "EventName"))
+		add_alias(library, entry);
+	else if (!each.count)
+		add_metric(library, at, entry, source, formula_parse);
+
+	for (size_t i = 0; i < each.count && !entry->fault; i++) {
+		entry->each = each.item[i];
+		add_metric(library, at, entry, source, formula_parse);
+	}
+	entry->each = NULL;
+}
+
+char *library_add(struct library *library, json_t *entries, const char *source)
+{
+	struct entry entry = {};
+	size_t i, at = 0;
+
+	if (!json_is_array(entries))
+		return xstrdup("it is not a list of metrics: it should begin with '['");
+	json_array_foreach(entries, i, entry.json) {
+		char *name __autofree = member(&entry, "MetricName", NULL);
+		char *fault __autofree = NULL;
+
+		name = name ?: member(&entry, "ViewName", "no name");
+		add_entry(library, &at, &entry, source);
+		fault = entry.fault;
+		if (fault)
+			return xasprintf("entry %zu (%.60s): %s", i + 1, name, fault);
+	}
+	return NULL;
+}
+
+void library_load(struct library *library, const char *path)
+{
+	json_error_t error;
+	json_t *entries = json_load_file(path, 0, &error);
+	char *fault;
+
+	if (!entries && error.line < 0)
+		die("%s", error.text);
+	if (!entries)
+		die("%s: line %d, column %d: %s", path, error.line, error.column,
+		    clean_copy(error.text, strlen(error.text)));
+	fault = library_add(library, entries, path);
+	if (fault)
+		die("%s: %s", path, fault);
+	json_decref(entries);
+}
+
+char *library_add_one(struct library *library, json_t *json, const char *source,
+		      char *(*parse)(struct formula *formula, const char *text))
+{
+	struct entry entry = { .json = json };
+	size_t at = 0;
+
+	add_metric(library, &at, &entry, source, parse);
+	json_decref(json);
+	return entry.fault;
+}
+
+char *library_add_event(struct library *library, const char *event, bool level)
+{
+	char *text __autofree = NULL;
+
+	for (const char *c = event; *c; c++)
+		append(&text, "", "%s%c", strchr(",=-", *c) ? "\\" : "", *c == '/' ? '@' : *c);
+	append(&text, "", "%s", level ? "" : " / duration_time");
+	return library_add_one(library, json_pack("{s:s s:s s:s s:s}", "MetricName", event,
+						  "MetricExpr", text, "Decimals", "0",
+						  "ScaleUnit", level ? "1" : "1 1/s"),
+			       EVENT_SOURCE, formula_parse);
+}
+
+void library_free(struct library *library)
+{
+	while (library->metric_count)
+		metric_free(library->metrics[--library->metric_count]);
+	for (size_t i = 0; i < library->alias_count; i++) {
+		free(library->aliases[i].name);
+		strings_free(&library->aliases[i].events);
+	}
+	for (size_t i = 0; i < library->view_count; i++) {
+		struct view *view = &library->views[i];
+
+		free(view->name);
+		free(view->title);
+		strings_free(&view->scopes);
+		strings_free(&view->metrics);
+		strings_free(&view->needs);
+		strings_free(&view->rank);
+		strings_free(&view->charts);
+		library_free(&view->table);
+		free(view->heading);
+		strings_free(&view->verdict);
+		free(view->no_machine);
+		free(view->no_events);
+	}
+	free(library->metrics);
+	free(library->aliases);
+	free(library->views);
+	*library = (struct library){};
+}
+
+const struct metric *library_metric(const struct library *library, const char *name)
+{
+	const struct metric *similar = NULL;
+
+	for (size_t i = 0; i < library->metric_count; i++) {
+		const struct metric *metric = library->metrics[i];
+
+		if (!strcmp(metric->name, name))
+			return metric;
+		if (!similar && !strcasecmp(metric->name, name))
+			similar = metric;
+	}
+	return similar;
+}
+
+const struct view *library_view(const struct library *library, const char *name)
+{
+	for (size_t i = 0; i < library->view_count; i++)
+		if (!strcasecmp(library->views[i].name, name))
+			return &library->views[i];
+	return NULL;
+}
+
+/* Of the metrics in @group, or of all if it is NULL */
+static struct strings names_in(const struct library *library, const char *group)
+{
+	struct strings names = {};
+
+	for (size_t i = 0; i < library->metric_count; i++) {
+		const struct metric *metric = library->metrics[i];
+
+		if (!group || strings_has(&metric->groups, group))
+			strings_add_once(&names, metric->name);
+	}
+	return names;
+}
+
+struct strings library_select(const struct library *library, const char *name)
+{
+	const struct metric *metric = library_metric(library, name);
+	struct strings names = {};
+
+	if (!metric)
+		return names_in(library, name);
+	strings_add(&names, metric->name);
+	return names;
+}
+
+struct strings library_metric_names(const struct library *library)
+{
+	return names_in(library, NULL);
+}
+
+struct strings library_view_names(const struct library *library)
+{
+	struct strings names = {};
+
+	for (size_t i = 0; i < library->view_count; i++)
+		strings_add(&names, library->views[i].name);
+	return names;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A figure over many readings: always the formula of sums, never a mean of its results. */
+#ifndef MODEL_SUM_H
+#define MODEL_SUM_H
+
+#include "lib/model/figure.h"
+
+/**
+ * struct sum - a figure's inputs, added up where none of them had a gap
+ * @readings: how many were added
+ * @seconds: their time
+ * @input: each; a level is times its seconds
+ */
+struct sum {
+	u64 readings;
+	double seconds;
+	double input[];
+};
+
+/* To free() */
+struct sum *sum_new(const struct figure *figure);
+void sum_clear(const struct figure *figure, struct sum *sum);
+void sum_add(const struct figure *figure, struct sum *to, const struct sum *from, double weight);
+/* NAN for NULL, and for no readings */
+double sum_figure(const struct figure *figure, const struct sum *sum);
+
+/*
+ * The whole machine in the present interval.  If there is an @each, it is
+ * told of every place, with its part of the sum or NULL.
+ */
+void sum_machine(const struct figure *figure, struct sum *all,
+		 void (*each)(void *context, size_t place, const struct sum *one), void *context);
+
+#endif /* MODEL_SUM_H */

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+/* cpum_cf: IBM Z's CPU-measurement counter facility. */
+#include "lib/pmu/cpum_cf/cpum_cf.h"
+#include "lib/pmu/cpum_cf/facility.h"
+#include "lib/pmu/cpum_cf/model.h"
+
+/* perf has a name of its own for the cycles, and writes a raw event as "r" and hexadecimal. */
+static bool z_owns(char **name)
+{
+	char *ours = NULL;
+	u64 raw;
+
+	if (!strcasecmp(*name, "cycles") || !strcasecmp(*name, "cpu-cycles"))
+		ours = xstrdup(z_counter_name(NULL, 0));
+	else if (**name == 'r' && parse_hex(*name + 1, &raw) && raw < Z_COUNTERS)
+		ours = xasprintf("event=%llu", raw);
+	if (ours) {
+		free(*name);
+		*name = ours;
+		return true;
+	}
+
+	for (size_t i = 0; z_models[i]; i++)
+		if (z_counter_number(z_models[i], *name) >= 0)
+			return true;
+	return false;
+}
+
+static char *z_alias(const char *model, const char *column)
+{
+	u64 number;
+
+	if (!strncasecmp(column, "event=", 6) && parse_u64(column + 6, &number) && number < Z_COUNTERS)
+		return xstrdup(z_counter_name(model, number) ?: column);
+	return xasprintf("event=%d", z_counter_number(model, column));
+}
+
+static const char *z_behind(const struct pmu *pmu)
+{
+	unsigned int type;
+	char *name __autofree = machine_type_find(pmu, &type) ? xasprintf("%04x", type) : NULL;
+
+	return name ? z_model(name) : NULL;
+}
+
+static bool z_has(const char *model, const char *event)
+{
+	return starts_with(event, "event=") || z_counter_number(model, event) >= 0;
+}
+
+static const char *cpum_cf_refusal(int err)
+{
+	if (err != -ENOENT && err != -EOPNOTSUPP)
+		return NULL;
+	return "a counter set is not authorized for this LPAR, or not installed";
+}
+
+const struct family cpum_cf_family = {
+	.name		= CPUM_CF_MODEL,
+	.module		= "fwpmu_cpum_cf",
+	.scopes		= cpu_scopes,
+	.refusal	= cpum_cf_refusal,
+	.naming		= { .owns = z_owns, .alias = z_alias },
+	.models		= &(const struct models){
+		"z13 to z17, a Z machine type such as 3931", z_model, z_behind, z_has
+	},
+};

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The s390 counter facility, as /proc/service_levels and /proc/sysinfo describe it. */
+#include <ctype.h>
+
+#include "lib/pmu/cpum_cf/facility.h"
+#include "lib/system/simfs.h"
+
+/*
+ * What follows @key on the first line that begins with it, or NULL.  People
+ * edit these files in profiles, so case and white space do not count: @key
+ * and the result have neither.
+ */
+static char *find_line(const char *text, const char *key)
+{
+	struct strings lines __autostrings = strings_split(text, "\r\n");
+
+	for (size_t i = 0; i < lines.count; i++) {
+		char *line = lines.item[i], *out = line;
+
+		for (const char *in = line; *in && *in != '#'; in++)
+			if (!isspace((unsigned char)*in))
+				*out++ = tolower((unsigned char)*in);
+		*out = '\0';
+		if (starts_with(line, key))
+			return xstrdup(line + strlen(key));
+	}
+	return NULL;
+}
+
+static bool parse_halfword(bool (*parse)(const char *, u64 *), const char *text,
+			   unsigned int *halfword)
+{
+	u64 value;
+
+	if (!text || !parse(text, &value) || value > U16_MAX)
+		return false;
+	*halfword = value;
+	return true;
+}
+
+static bool parse_fields(char *version, const char *authorization, struct facility *facility)
+{
+	const char *cfvn = strsep(&version, ".");
+
+	return parse_halfword(parse_u64, cfvn, &facility->cfvn) &&
+	       parse_halfword(parse_u64, version, &facility->csvn) &&
+	       parse_halfword(parse_hex, authorization, &facility->authorization);
+}
+
+int facility_parse(const char *service_levels, struct facility *facility)
+{
+	char *line __autofree = find_line(service_levels, "cpu-mf:counterfacility:");
+	char *mask;
+
+	if (!line)
+		return -ENOENT;
+	mask = strstr(line, "authorization=");
+	if (!mask || !starts_with(line, "version="))
+		return -EINVAL;
+	*mask = '\0';
+	mask += strlen("authorization=");
+	return parse_fields(line + strlen("version="), mask, facility) ? 0 : -EINVAL;
+}
+
+int machine_type_parse(const char *sysinfo, unsigned int *type)
+{
+	char *value __autofree = find_line(sysinfo, "type:");
+
+	if (!value)
+		return -ENOENT;
+	return parse_halfword(parse_hex, value, type) ? 0 : -EINVAL;
+}
+
+static bool facility_simulated(struct facility *facility)
+{
+	char *dir __autofree = sim_path(CPUM_CF_MODEL, "");
+	char *version __autofree = file_line("%sversion", dir);
+	char *mask __autofree = file_line("%sauthorization", dir);
+
+	return parse_fields(version, mask, facility);
+}
+
+bool facility_find(const struct pmu *pmu, struct facility *facility)
+{
+	struct blob text __autoblob = {};
+
+	if (pmu && pmu->simulated && facility_simulated(facility))
+		return true;
+	return !file_read(&text, "%s/service_levels", procfs()) &&
+	       !facility_parse(text.data, facility);
+}
+
+char *facility_unauthorized(const struct facility *facility)
+{
+	static const struct {
+		const char *name;
+		unsigned int mask;
+		unsigned int first_csvn;
+	} sets[] = {
+		{ "basic",		0x02, 0 },
+		{ "problem-state",	0x04, 0 },
+		{ "crypto",		0x08, 1 },
+		{ "extended",		0x01, 1 },
+		{ "MT-diagnostic",	0x20, 4 },
+	};
+	char *list = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(sets); i++)
+		if (!(facility->authorization & sets[i].mask) && facility->csvn >= sets[i].first_csvn)
+			append(&list, ", ", "%s", sets[i].name);
+	return list;
+}
+
+bool facility_present(void)
+{
+	struct facility facility;
+
+	return facility_find(NULL, &facility);
+}
+
+bool machine_type_find(const struct pmu *pmu, unsigned int *type)
+{
+	char *path __autofree = sim_path(CPUM_CF_MODEL, "machine");
+	char *line __autofree = pmu && pmu->simulated ? file_line("%s", path) : NULL;
+	struct blob sysinfo __autoblob = {};
+
+	if (line)
+		return parse_halfword(parse_hex, line, type);
+	return !file_read(&sysinfo, "%s/sysinfo", procfs()) && !machine_type_parse(sysinfo.data, type);
+}
+
+unsigned int machine_type_simulated(void)
+{
+	struct blob machine __autoblob = sim_read(CPUM_CF_MODEL, "machine");
+	u64 type;
+
+	if (!parse_hex(trim(machine.data), &type))
+		die("cannot make sense of the simulator's cpum_cf/machine");
+	return type;
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What all three programs know of one kind of PMU.  Each has more for its own jobs. */
+#ifndef PMU_FAMILY_H
+#define PMU_FAMILY_H
+
+#include "lib/pmu/scope.h"
+#include "lib/system/event_text.h"
+
+/* "@term=?" in a formula stands for each place of @scope. */
+struct place_term {
+	const char *term;
+	const struct scope *scope;
+};
+
+/**
+ * struct naming - how logs and formulas write a family's events.  Each member is optional.
+ * @owns: perf's log has this event name without a PMU.  True if it is one of the
+ *	family's, after which it is spelled as the driver does
+ * @locate: take the terms that say where a logged event counts out of it.  Returns
+ *	the scope, or NULL for the CPU's; leaves @id NULL if the CPU names the place
+ * @place_terms: the widest place first, and then a NULL term
+ * @columns: add the columns whose sum is a formula's event in that @scope
+ * @alias: another spelling of a column on that @model, as a string to free
+ */
+struct naming {
+	bool (*owns)(char **name);
+	const struct scope *(*locate)(struct event_text *event, char **id);
+	const struct place_term *place_terms;
+	void (*columns)(struct event_text *event, const struct scope *scope, struct strings *columns);
+	char *(*alias)(const char *model, const char *column);
+};
+
+/**
+ * struct models - the machines of a family whose formulas differ from one to the next
+ * @choices: their names, for a message
+ * @named: one of them as metrics name it, from any of its names; or NULL
+ * @behind: likewise, the one that a PMU counts on
+ * @has: whether that one has an event
+ */
+struct models {
+	const char *choices;
+	const char *(*named)(const char *name);
+	const char *(*behind)(const struct pmu *pmu);
+	bool (*has)(const char *model, const char *event);
+};
+
+/**
+ * struct family - the PMUs of one driver.  All but the first three members are optional.
+ * @name: of the simulator's model, and in profiles and JSON
+ * @module: our driver
+ * @scopes: the kinds of place that it counts in, then NULL
+ * @shares: our driver takes prefix=, to run beside the in-tree driver
+ * @unit_prefix: there is a PMU for each unit of a chip, and their names begin so
+ * @companion: an in-tree PMU for which we have no driver, but which watch reads
+ * @companion_scopes: its @scopes
+ * @levels: its events are levels, not counts
+ * @any_cpu: every CPU reads the same counters
+ * @posted: an engine posts the counts to memory, and may stop in mid-interval
+ * @answers: an open gives EIO both for a place that is absent and for firmware
+ *	that fails.  This asks for a counter that is always there
+ * @refusal: if this errno of an open is a setting of the machine and no fault, which
+ * @naming: see there
+ * @models: likewise
+ */
+struct family {
+	const char *name;
+	const char *module;
+	const struct scope *const *scopes;
+	bool shares;
+	const char *unit_prefix;
+	const char *companion;
+	const struct scope *const *companion_scopes;
+	bool levels;
+	bool any_cpu;
+	bool posted;
+	bool (*answers)(const struct pmu *pmu);
+	const char *(*refusal)(int err);
+	struct naming naming;
+	const struct models *models;
+};
+
+static inline const char *refusal_of(const struct pmu *pmu, int err)
+{
+	return pmu->family->refusal ? pmu->family->refusal(err) : NULL;
+}
+
+#endif /* PMU_FAMILY_H */
