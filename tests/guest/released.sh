@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # lab: --module squatter --module released_driver --module samples/acme
-# What release 0.1.0 offered is all still there.
+# What release 0.1.0 offered is all still there, and what the modules of 7c7f950 added.
 
 # shellcheck source=tests/guest/lib/guest.sh
 . /tests/lib/guest.sh
@@ -24,13 +24,15 @@ missing() {
 
 must fwpmu sim start >/dev/null
 sh /tests/lib/interfaces.sh >/tmp/interfaces
-for kind in text sysfs parameter debugfs file tracepoint; do
-	must grep "^$kind " /tests/data/release-0.1.0 >/tmp/released
+for kind in text sysfs parameter export debugfs quirk file tracepoint; do
+	must grep -h "^$kind " /tests/data/release-0.1.0 /tests/data/release-7c7f950/interfaces \
+		>/tmp/released
 	is "$(grep -vxFf /tmp/interfaces /tmp/released)" "" \
 		"each of $(wc -l </tmp/released) lines of kind $kind still holds"
 done
 
 has "$(cat $PMU_DIR/hv_24x7/format/lpar)" config1:0- "lpar= starts where it did"
+at_most 31 "$(cut -d- -f2 $PMU_DIR/hv_24x7/format/lpar)" "and is no narrower"
 
 # A command that gets to its surplus operands has taken all flags.
 while read -r line; do
