@@ -14,7 +14,7 @@ module_dir := $(DESTDIR)/lib/modules/$(KVER)/extra/fwpmu
 source_dir := $(DESTDIR)/usr/src/fwpmu-$(VERSION)
 doc_dir    := $(DESTDIR)$(PREFIX)/share/doc/fwpmu
 data_dir   := $(DESTDIR)$(PREFIX)/share/fwpmu
-command    := $(DESTDIR)$(PREFIX)/bin/fwpmu
+bin_dir    := $(DESTDIR)$(PREFIX)/bin
 man_page   := $(DESTDIR)$(PREFIX)/share/man/man1/fwpmu.1
 unit       := $(DESTDIR)$(PREFIX)/lib/systemd/system/fwpmu-prometheus.service
 boot_list  := $(DESTDIR)/etc/modules-load.d/fwpmu.conf
@@ -24,7 +24,8 @@ blacklist  := $(DESTDIR)/etc/modprobe.d/fwpmu.conf
 list_sources = find $(1) -type f ! -name '.*' ! -name '*.o' ! -name '*.ko' ! -name '*.mod' \
 	! -name '*.mod.c' ! -name modules.order ! -name '*.pyc' | LC_ALL=C sort
 module_sources := Makefile Kbuild dkms.conf include scripts src
-all_sources := $(module_sources) Documentation LICENSE README.md packaging tools/fwpmu tools/include
+all_sources := $(module_sources) Documentation LICENSE README.md packaging tools/Makefile \
+	tools/fwpmu tools/fwpmu-report tools/fwpmu-sim tools/include tools/lib
 
 depmod = $(if $(DESTDIR),,depmod $(KVER))
 # Elsewhere, the package builder names what it lacks.
@@ -32,8 +33,8 @@ on_debian := $(wildcard /etc/debian_version)
 
 deb $(if $(on_debian),rpm kmod-rpm): /usr/bin/python3
 
-.PHONY: install install-modules install-config install-tools install-source uninstall \
-	dist deb rpm kmod-rpm
+.PHONY: install install-modules install-config install-tools install-cli install-report \
+	install-sim install-source uninstall dist deb rpm kmod-rpm
 
 install: install-modules install-tools ## install the modules and the command; takes DESTDIR=, PREFIX=
 
@@ -48,10 +49,20 @@ install-config:
 	test -e $(boot_list) || install -D -m 644 packaging/modules-load.conf $(boot_list)
 	test -e $(blacklist) || install -D -m 644 packaging/modprobe.conf $(blacklist)
 
-install-tools: tools
-	install -D $(O_TOOLS)/fwpmu $(command)
+PROGRAMS ?= fwpmu fwpmu-report fwpmu-sim
+
+install-tools: $(patsubst fwpmu-%,install-%,$(PROGRAMS:fwpmu=fwpmu-cli))
+
+install-report: tools
+	install -D -t $(bin_dir) $(O_TOOLS)/fwpmu-report
+
+install-sim: tools
+	install -D -t $(bin_dir) $(O_TOOLS)/fwpmu-sim
+	cd tools/fwpmu-sim/data && find . -type f -exec install -D -m 644 {} $(abspath $(data_dir))/{} \;
+
+install-cli: tools
+	install -D -t $(bin_dir) $(O_TOOLS)/fwpmu
 	install -D -m 644 tools/fwpmu/fwpmu.1 $(man_page)
-	cd tools/fwpmu/data && find . -type f -exec install -D -m 644 {} $(abspath $(data_dir))/{} \;
 	install -D -m 644 packaging/prometheus/fwpmu-prometheus.service $(unit)
 	sed -i 's,/usr/local/bin/,$(PREFIX)/bin/,' $(unit)
 	install -D -m 644 -t $(data_dir)/prometheus packaging/prometheus/alerts.yml
@@ -68,7 +79,8 @@ install-source:
 
 uninstall: ## remove what install put there
 	rm -rf $(module_dir) $(doc_dir) $(data_dir)
-	rm -f $(command) $(man_page) $(unit) $(boot_list) $(blacklist)
+	rm -f $(addprefix $(bin_dir)/,fwpmu fwpmu-report fwpmu-sim)
+	rm -f $(man_page) $(unit) $(boot_list) $(blacklist)
 	rmdir $(dir $(module_dir)) 2>/dev/null || true
 	$(depmod)
 
@@ -80,7 +92,7 @@ dist:
 		--transform='s,^,fwpmu-$(VERSION)/,' -T -
 
 deb: work := $(PACKAGES)/fwpmu-$(VERSION)
-deb: dist ## the fwpmu-dkms and fwpmu-tools packages for Debian, in build/
+deb: dist ## the packages for Debian, in build/
 	@tools/lab need build-essential debhelper dh-dkms libcsv-dev libfdt-dev libjansson-dev libsmartcols-dev
 	rm -rf $(work)
 	tar -xzf $(tarball) -C $(PACKAGES)
@@ -97,9 +109,9 @@ rpmbuild = MAKEFLAGS= rpmbuild -bb $(if $(on_debian),--nodeps --dbpath $(rpm_wor
 	--define '_sourcedir $(PACKAGES)' --define '_rpmdir $(PACKAGES)' \
 	--define '_rpmfilename %%{NAME}-%%{VERSION}-%%{RELEASE}.%%{ARCH}.rpm'
 
-rpm: dist ## the same two as RPM packages
+rpm: dist ## the same as RPM packages
 	$(if $(on_debian),@tools/lab need gcc libc6-dev rpm libcsv-dev libfdt-dev libjansson-dev libsmartcols-dev)
-	$(rpmbuild) packaging/fwpmu.spec
+	$(rpmbuild) $(if $(filter fwpmu-%,$(PROGRAMS)),,--with cli_only) packaging/fwpmu.spec
 	rm -rf $(rpm_work)
 
 # The package is for the kernel in KDIR, whichever one is running.

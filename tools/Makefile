@@ -19,7 +19,7 @@ link	= $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsmartcols -ljansson -lm $(1) $(LDLI
 # The objects for all sources under some folders
 under	= $(patsubst %.c,$(O)/objects/%.o,$(sort $(shell find $(1) -name '*.c')))
 # The drivers' own parser and names, so that both see the same events
-common	:= $(call under,lib/base lib/system lib/pmu lib/model) \
+common	:= $(call under,lib/base lib/command lib/system lib/pmu lib/model) \
 	   $(O)/objects/src/cpum_cf/extended_names.o
 profiles := $(call under,lib/profile) $(O)/objects/src/hv_24x7/catalog.o
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 // sources: tools/lib/base/[a-z]*.c tools/lib/system/[a-z]*.c tools/lib/model/[a-z]*.c
 // sources: tools/lib/pmu/[a-z]*.c tools/lib/pmu/cpum_cf/[a-z]*.c src/cpum_cf/extended_names.c
-// cflags: -D_GNU_SOURCE -DFWPMU_VERSION="" -iquote tools -Wa,-Itools -Isrc
+// sources: tools/lib/command/command.c
+// cflags: -D_GNU_SOURCE -iquote tools -Wa,-Itools -Isrc
 // libs: -lsmartcols -ljansson -lm
 // seeds: tests/fuzz/seeds/formula/[a-z]* tools/lib/metrics/common.json tools/lib/metrics/views.json
 /* Formulas, one a line and able to name each other as A, B and so on; or a file of metrics. */

@@ -2,7 +2,8 @@
 // sources: tools/lib/base/[a-z]*.c tools/lib/system/[a-z]*.c tools/lib/model/[a-z]*.c
 // sources: tools/lib/pmu/[a-z]*.c tools/lib/pmu/cpum_cf/[a-z]*.c src/cpum_cf/extended_names.c
 // sources: tools/lib/log/[a-z]*.c tools/lib/log/cpum_cf/[a-z]*.c tools/fwpmu-report/[jprstv]*.c
-// cflags: -D_GNU_SOURCE -DFWPMU_VERSION="" -iquote tools -Wa,-Itools -Isrc
+// sources: tools/lib/command/command.c
+// cflags: -D_GNU_SOURCE -iquote tools -Wa,-Itools -Isrc
 // libs: -lcsv -lsmartcols -ljansson -lm
 // seeds: tests/host/data/logs/[a-z]*
 /* Every reader of logs, and the report behind them.  The seeds have a log of each form. */

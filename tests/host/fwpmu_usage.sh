@@ -4,11 +4,8 @@
 . tests/host/lib/mock_machine.sh
 
 manual=$(sed 's/\\-/-/g' tools/fwpmu/fwpmu.1)
-{
-	fwpmu --help | sed -n '/^  sim /d; s/^  \([a-z]*\)  .*/\1/p'
-	fwpmu sim --help | sed -n 's/^  \([a-z]*\)  .*/sim \1/p'
-} >"$work/commands"
-is "$(wc -l <"$work/commands")" "$(grep -r '^[a-z ]*struct command .* = {' tools/fwpmu* | grep -vc fwpmu/main.c)" \
+fwpmu --help | sed -n 's/^  \([a-z]*\( [a-z]\+\)\?\)  .*/\1/p' >"$work/commands"
+is "$(wc -l <"$work/commands")" "$(grep -r '^[a-z ]*struct command .* = {' tools/fwpmu* | grep -c .)" \
 	"--help lists the commands"
 
 # shellcheck disable=SC2086 # a command may be two words
@@ -47,11 +44,13 @@ is "$(readelf -d "$bin/fwpmu" | grep -c libcsv) $(readelf -d "$bin/fwpmu-report"
 	"the server's program needs no libcsv"
 mkdir "$work/alone"
 cp "$bin/fwpmu" "$work/alone"
-for program in report sim; do
-	is "$(PATH=$work/alone "$work/alone/fwpmu" $program --help 2>&1 || echo "status $?")" \
-		"fwpmu: 'fwpmu $program' is not installed; install the package fwpmu-$program, or fwpmu-tools for all commands
+# shellcheck disable=SC2086
+for command in report "sim start"; do
+	program=${command% *}
+	is "$(PATH=$work/alone "$work/alone/fwpmu" $command --help 2>&1 || echo "status $?")" \
+		"fwpmu: 'fwpmu $command' is not installed; install the package fwpmu-$program, or fwpmu-tools for all commands
 status 1" "without fwpmu-$program, it names the package"
-	is "$("$work/alone/fwpmu" help $program)" "$(run $program --help)" "one on the path will do"
+	is "$("$work/alone/fwpmu" help $command)" "$(run $command --help)" "one on the path will do"
 done
 is "$(PATH=/nowhere "$bin/fwpmu" sim machines | wc -l)" "$(run sim machines | wc -l)" "so will one beside it"
 

@@ -8,7 +8,7 @@
 # guest: see guest/lifecycle.sh.
 . tests/install/lib/host.sh
 
-GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,systemd,libcsv3,libjansson4,libfdt1
+GUEST_PACKAGES=dpkg,rpm,rpm-common,dkms,systemd,libcsv3,libjansson4,libfdt1,libsmartcols1
 GUEST_PACKAGES=$GUEST_PACKAGES,libc-bin,bash,coreutils,findutils,grep,sed,tar
 
 work=$(mktemp -d)
@@ -53,6 +53,11 @@ must git clone -q "file://$PWD" "$work/clone"
 ok "make deb" make -C "$work/clone" deb PACKAGES="$work/packages"
 ok "make rpm" make -C "$work/clone" rpm PACKAGES="$work/packages"
 
+is "$(dpkg-deb -f "$work"/packages/fwpmu-cli_*.deb Depends | grep -c libcsv)" 0 \
+	"the server's package needs no libcsv"
+ok "nor does building it" make -C "$work/clone" rpm PROGRAMS=fwpmu PACKAGES="$work/server"
+is "$(cd "$work/server" && printf '%s\n' *.rpm | cut -d- -f2 | xargs)" "cli dkms" "which leaves the others out"
+
 mkdir "$work/deb" "$work/rpm"
 must dpkg-deb -x "$work"/packages/fwpmu-dkms_*.deb "$work/deb"
 rpm2archive - <"$(echo "$work"/packages/fwpmu-dkms-*.rpm)" | tar -xz -C "$work/rpm"
@@ -85,7 +90,7 @@ plain() {
 ok "make install" plain install
 is "$(cd "$work/plain/lib/modules/test/extra/fwpmu" && echo *.ko)" "$modules" "installs each module"
 ok "and their symbols" test -s "$work/plain/lib/modules/test/extra/fwpmu/Module.symvers"
-ok "and the command" "$work/plain/usr/local/bin/fwpmu" --help
+ok "and the command" "$work/plain/usr/local/bin/fwpmu" sim machines
 ok "make uninstall" plain uninstall
 is "$(find "$work/plain" ! -type d -o -name '*fwpmu*')" "" "leaves nothing"
 done_testing

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 // sources: tools/lib/base/[a-z]*.c tools/lib/system/[a-z]*.c tools/lib/model/[a-z]*.c
 // sources: tools/lib/pmu/[a-z]*.c tools/lib/pmu/cpum_cf/[a-z]*.c src/cpum_cf/extended_names.c
-// cflags: -D_GNU_SOURCE -DFWPMU_VERSION="" -iquote tools -Wa,-Itools -Isrc
+// sources: tools/lib/command/command.c
+// cflags: -D_GNU_SOURCE -iquote tools -Wa,-Itools -Isrc
 // libs: -lsmartcols -ljansson -lm
 /* Formulas, and the built-in metrics on counts whose figures are known. */
 #include <math.h>
 
 #include "lib/model/fit.h"
 #include "lib/model/hv_24x7.h"
-#include "lib/pmu/cpum_cf/model.h"
+#include "lib/pmu/cpum_cf/cpum_cf.h"
 #include "lib/pmu/list.h"
 #include "tap.h"
 

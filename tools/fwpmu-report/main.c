@@ -3,33 +3,9 @@
 #include <sys/stat.h>
 
 #include "fwpmu-report/output.h"
-#include "lib/base/command.h"
+#include "lib/command/dispatch.h"
 #include "lib/log/read.h"
 #include "lib/model/builtin.h"
-
-struct report_options {
-	struct log log;
-	struct strings metric_files;
-	const char *html;
-	bool json, compare;
-};
-
-static void read_report(struct report *report, const struct report_options *options, char **paths,
-			size_t count)
-{
-	library_init(&report->library);
-	for (size_t i = 0; i < options->metric_files.count; i++)
-		library_load(&report->library, options->metric_files.item[i]);
-	report->charts = options->html;
-	report->log = options->log;
-	report->log.take = report_take;
-	report->log.context = report;
-	for (size_t i = 0; i < count; i++) {
-		read_log_file(&report->log, paths[i]);
-		push(report->files.item, report->files.count, log_name(paths[i]));
-	}
-	report_finish(report);
-}
 
 /* A slip such as "--html *.csv" must not cost a log. */
 static void check_page(const char *page, char **paths)
@@ -43,67 +19,52 @@ static void check_page(const char *page, char **paths)
 		usage_error("--html takes the page to write, and %s looks like a log", page);
 }
 
-static void parse_options(int argc, char **argv, struct report_options *report)
+static int run_report(char **argv)
 {
-	static const struct option options[] = {
-		{ "machine", required_argument, NULL, 'Z' },
-		{ "dates", required_argument, NULL, 'D' },
-		{ "hex", no_argument, NULL, 'X' },
-		{ "metrics", required_argument, NULL, 'F' },
-		{ "json", no_argument, NULL, 'J' },
-		{ "html", required_argument, NULL, 'H' },
-		{ "compare", no_argument, NULL, 'C' },
-		{}
-	};
-	int option;
+	const char *machine = NULL, *dates = NULL, *html = NULL;
+	struct strings metrics __autostrings = {};
+	struct log settings = { .take = report_take };
+	bool json = false, compare = false;
+	char **paths = parse_arguments(argv, (struct flag []){
+		{ "machine", .value = &machine }, { "dates", .value = &dates },
+		{ "hex", .on = &settings.hex }, { "metrics", .values = &metrics },
+		{ "json", .on = &json }, { "html", .value = &html }, { "compare", .on = &compare }, {}
+	}, 1, SIZE_MAX);
+	size_t count = compare ? 2 : 1;
+	struct report reports[2];
 
-	while ((option = next_option(argc, argv, options)) != -1) {
-		log_option(&report->log, option);
-		if (option == 'F')
-			strings_add(&report->metric_files, optarg);
-		else if (option == 'H')
-			report->html = optarg;
-		report->json |= option == 'J';
-		report->compare |= option == 'C';
-	}
-	if (report->json && report->html && !strcmp(report->html, "-"))
+	log_settle(&settings, machine, dates);
+	if (json && html && !strcmp(html, "-"))
 		usage_error("--json and --html cannot both go to standard output");
-}
-
-static int run_report(int argc, char **argv)
-{
-	struct report_options options = {};
-	struct report reports[2] = {};
-	size_t count = 0, sides;
-	char **paths;
-
-	parse_options(argc, argv, &options);
-	for (paths = operands(1, argc); paths[count];)
-		count++;
-	if (options.compare && count != 2)
+	if (compare && (!paths[1] || paths[2]))
 		usage_error("--compare takes two logs: before and after");
-	if (options.html)
-		check_page(options.html, paths);
+	if (html)
+		check_page(html, paths);
 
-	sides = options.compare ? 2 : 1;
-	for (size_t i = 0; i < sides; i++)
-		read_report(&reports[i], &options, paths + i, count / sides);
-	if (options.html)
-		report_html(reports, sides, options.html);
-	if (options.json)
-		json_print(options.compare ? comparison_json(reports) : report_json(reports), JSON_INDENT(2));
-	else if (!options.html || strcmp(options.html, "-"))
-		report_text(reports, sides);
-	while (sides)
-		report_free(&reports[--sides]);
-	strings_free(&options.metric_files);
+	for_each(report, reports, count) {
+		*report = (struct report){ .log = settings, .charts = html };
+		report->log.context = report;
+		library_init(&report->library, &metrics);
+		do {
+			read_log_file(&report->log, *paths);
+			push(report->files.item, report->files.count, log_name(*paths));
+		} while (*++paths && !compare);
+		report_finish(report);
+	}
+	if (html)
+		report_html(reports, count, html);
+	if (json)
+		json_print(compare ? comparison_json(reports) : report_json(reports), JSON_INDENT(2));
+	else if (!html || strcmp(html, "-"))
+		report_text(reports, count);
+	for_each(report, reports, count)
+		report_free(report);
 	return EXIT_SUCCESS;
 }
 
 static const struct command report_command = {
 	.name = "report",
 	.arguments = "FILE... [OPTION]...",
-	.summary = "turn logs of lshwc, perf stat or watch into a report",
 	.help = "Give each metric of a log for the whole time, with its median, 95th percentile\n"
 		"and peak, and the gaps; on Z, the LSPR class too.  Reads lshwc's CSV and JSON,\n"
 		"perf stat -I with -x or -j, and fwpmu watch; - is standard input.  Several files\n"
@@ -123,5 +84,5 @@ static const struct command report_command = {
 
 int main(int argc, char **argv)
 {
-	return command_main("", NULL, (const struct command *const []){ &report_command, NULL }, argv);
+	return dispatch("report", (const struct command *const []){ &report_command, NULL }, argv);
 }

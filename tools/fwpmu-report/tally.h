@@ -8,18 +8,12 @@
 #include "lib/log/spelling.h"
 #include "lib/model/sum.h"
 
-/**
- * struct place_tally - the figure in one place
- * @sum: of its readings; NULL before the first, or its first gap
- * @present: their time, and that of its gaps
- * @missed: its gaps since its last reading
- * @series: its own chart, or NULL
- */
+/* The figure in one place */
 struct place_tally {
-	struct sum *sum;
-	double present;
-	u64 missed;
-	struct series *series;
+	struct sum *sum;	/* of its readings; NULL before the first, or its first gap */
+	double present;		/* their time, and that of its gaps */
+	u64 missed;		/* its gaps since its last reading */
+	struct series *series;	/* its own chart, or NULL */
 };
 
 /**

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fwpmu-sim: the commands of "fwpmu sim". */
-#include "fwpmu-sim/commands.h"
+#include "lib/command/dispatch.h"
+
+extern const struct command sim_machines_command, sim_start_command,
+	sim_exec_command, sim_play_command, sim_set_command, sim_add_command,
+	sim_rate_command, sim_fail_command, sim_calls_command, sim_stop_command;
 
 int main(int argc, char **argv)
 {
@@ -10,6 +14,5 @@ int main(int argc, char **argv)
 		&sim_calls_command, &sim_stop_command, NULL
 	};
 
-	return command_main("sim ", "Run and steer the firmware simulator.  These commands need root.",
-			    commands, argv);
+	return dispatch("sim", commands, argv);
 }

@@ -2,37 +2,23 @@
 /* Plays scenarios on the running simulator. */
 #include "fwpmu-sim/player.h"
 #include "fwpmu-sim/workload.h"
+#include "lib/base/progress.h"
 #include "lib/system/simfs.h"
-
-#define US_PER_SECOND	1000000
 
 void player_start(struct player *player)
 {
 	struct blob frozen __autoblob = sim_read(SIM_TOP, "frozen");
 
-	*player = (struct player){ .stepping = *frozen.data == '1' };
-	clock_gettime(CLOCK_MONOTONIC, &player->start);
-}
-
-/* Every wait counts from the start, so that a slow line delays no later one. */
-static void sleep_until(const struct player *player, u64 us)
-{
-	u64 due = us + player->start.tv_nsec / 1000;
-	struct timespec until = {
-		.tv_sec = player->start.tv_sec + due / US_PER_SECOND,
-		.tv_nsec = due % US_PER_SECOND * 1000,
-	};
-
-	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
-		;
+	*player = (struct player){ .stepping = *frozen.data == '1', .start = monotonic_seconds() };
 }
 
 void player_wait(struct player *player, u64 us)
 {
 	if (us <= player->us)
 		return;
+	/* Every wait counts from the start, so that a slow line delays no later one. */
 	if (!player->stepping)
-		sleep_until(player, us);
+		sleep_until(player->start + us / 1e6);
 	else if (!player->held)
 		sim_printf(SIM_TOP, "advance", "%llu", (us - player->us) * 1000);
 	player->us = us;
@@ -45,7 +31,7 @@ static char *reload_around(const struct scene *scene)
 	const struct family *family = scene->family;
 	const struct pmu *pmu = pmu_preferred(family);
 
-	problem = module_busy(family->module) ?: module_unload(family->module);
+	problem = module_busy(family->module, family->device) ?: module_unload(family->module);
 	if (problem)
 		return xasprintf("cannot unload %s: %s", family->module, problem);
 	if (pmu && pmu->base > pmu->name)
@@ -83,7 +69,7 @@ static char *play_scene(struct player *player, const struct scene *scene)
 
 void scenario_play(FILE *file, const char *name)
 {
-	struct scenario scenario;
+	static struct scenario scenario;
 	struct player player;
 
 	scenario_read(&scenario, file, name);
@@ -94,5 +80,4 @@ void scenario_play(FILE *file, const char *name)
 		if (problem)
 			die("%s, line %u: %s", name, scenario.scene[i].line, problem);
 	}
-	scenario_free(&scenario);
 }

@@ -3,22 +3,14 @@
 #ifndef SIM_PLAYER_H
 #define SIM_PLAYER_H
 
-#include <time.h>
-
 #include "fwpmu-sim/scenario.h"
 
-/**
- * struct player - the clock of a scenario
- * @stepping: the machine was frozen, so time passes in steps and at once
- * @held: counters stand still, since a line said so
- * @us: the time reached
- * @start: when it began, by the monotonic clock
- */
+/* The clock of a scenario */
 struct player {
-	bool stepping;
-	bool held;
-	u64 us;
-	struct timespec start;
+	bool stepping;	/* the machine was frozen, so time passes in steps and at once */
+	bool held;	/* counters stand still, since a line said so */
+	u64 us;		/* the time reached */
+	double start;	/* when it began, by the monotonic clock */
 };
 
 void player_start(struct player *player);

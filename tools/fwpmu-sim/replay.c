@@ -14,28 +14,18 @@
 #include "lib/log/read.h"
 #include "lib/model/builtin.h"
 #include "lib/model/fit.h"
-#include "lib/pmu/scope.h"
 #include "lib/system/event.h"
 #include "lib/system/simfs.h"
 
 #define STEP_SECONDS	0.1
 
-/**
- * struct target - the counter that one column of one place goes to
- * @sheet: in the log
- * @place: likewise
- * @column: likewise
- * @counter: in the simulator
- * @weight: what one count of it adds to the column
- * @level: it is set, not added to
- * @owed: counts, less than half of one between steps
- */
+/* The counter that one column of one place goes to */
 struct target {
-	size_t sheet, place, column;
-	struct model_counter counter;
-	double weight;
-	bool level;
-	double owed;
+	size_t sheet, place, column;	/* in the log */
+	struct model_counter counter;	/* in the simulator */
+	double weight;			/* what one count of it adds to the column */
+	bool level;			/* it is set, not added to */
+	double owed;			/* counts, less than half of one between steps */
 };
 
 /**
@@ -255,7 +245,6 @@ static void play(const struct log *log, void *context)
 {
 	struct replay *replay = context;
 	struct player *player = &replay->player;
-	double began = player->start.tv_sec + player->start.tv_nsec / 1e9;
 	double seconds = 0, done = 0, from;
 
 	for (size_t i = 0; i < log->sheet_count; i++)
@@ -270,7 +259,7 @@ static void play(const struct log *log, void *context)
 	while (done < 1) {
 		/* A step that came late makes the next one longer. */
 		double until = player->stepping ? replay->at :
-			       fmax(monotonic_seconds() - began, from) + STEP_SECONDS;
+			       fmax(monotonic_seconds() - player->start, from) + STEP_SECONDS;
 		double share = until < replay->at ? (until - from) / (replay->at - from) : 1;
 
 		player_wait(player, fmin(until, replay->at) * 1e6);
@@ -326,7 +315,7 @@ bool replay_log(const struct log *settings, FILE *file, const char *name)
 	bool is_log;
 
 	sim_require();
-	library_init(&replay.library);
+	library_init(&replay.library, &(struct strings){});
 	is_log = read_through(settings, file, name, survey, &replay);
 	if (is_log) {
 		prepare(&replay, name);

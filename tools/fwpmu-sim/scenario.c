@@ -3,9 +3,8 @@
 #include <ctype.h>
 #include <search.h>
 
-#include "fwpmu-sim/model/control.h"
 #include "fwpmu-sim/model/rules.h"
-#include "fwpmu-sim/pmu/list.h"
+#include "fwpmu-sim/pmu/simulation.h"
 #include "fwpmu-sim/scenario.h"
 #include "lib/base/script.h"
 #include "lib/system/simfs.h"
@@ -235,12 +234,4 @@ void scenario_read(struct scenario *scenario, FILE *file, const char *name)
 	if (!scenario->count)
 		die("%s has no lines to play", name);
 	strings_free(&reader.reshaped);
-}
-
-void scenario_free(struct scenario *scenario)
-{
-	for (size_t i = 0; i < scenario->count; i++)
-		free(scenario->scene[i].text);
-	free(scenario->scene);
-	tdestroy(scenario->counters, free);
 }

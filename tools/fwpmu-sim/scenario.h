@@ -40,6 +40,5 @@ struct scenario {
 
 /* Changes nothing in the simulator.  Dies with the line and the cause if one is wrong. */
 void scenario_read(struct scenario *scenario, FILE *file, const char *name);
-void scenario_free(struct scenario *scenario);
 
 #endif /* SIM_SCENARIO_H */

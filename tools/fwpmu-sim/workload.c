@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Laying a workload on the whole simulated machine. */
-#include "fwpmu-sim/pmu/list.h"
+#include "fwpmu-sim/pmu/simulation.h"
 #include "fwpmu-sim/workload.h"
 #include "lib/pmu/list.h"
 

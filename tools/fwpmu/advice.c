@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Why a PMU is missing or limited, and what to do about it. */
-#include "fwpmu/advice.h"
-#include "fwpmu/pmu/list.h"
-#include "lib/system/boot.h"
+#include "fwpmu/status.h"
+#include "lib/system/distribution.h"
 #include "lib/system/simfs.h"
 
 #define SIGN	"sign the modules with a key that the kernel trusts, as install.md of the manual describes"

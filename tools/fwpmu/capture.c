@@ -4,8 +4,7 @@
  * with the in-tree drivers too; a simulated machine has the same in the
  * simulator's files.
  */
-#include "fwpmu/commands.h"
-#include "lib/profile/list.h"
+#include "lib/command/command.h"
 #include "lib/profile/processor.h"
 #include "lib/profile/profile.h"
 #include "lib/profile/save.h"
@@ -24,15 +23,14 @@ static void capture_family(const char *target, const struct family *family)
 	format_of(family)->capture(dir, pmu);
 }
 
-static int run_capture(int argc, char **argv)
+static int run_capture(char **argv)
 {
 	char *names __autofree = NULL;
 	char *lines __autofree = NULL;
-	struct profile profile = {};
+	static struct profile profile;
 	const char *target;
 
-	next_option(argc, argv, no_options);
-	target = operands(1, 1)[0];
+	target = parse_arguments(argv, NULL, 1, 1)[0];
 
 	save_begin(target);
 	for_each_family(f) {
@@ -50,7 +48,6 @@ static int run_capture(int argc, char **argv)
 
 	/* Better to learn here than on the other machine that it cannot be read. */
 	profile_load(&profile, target);
-	profile_free(&profile);
 
 	save_done();
 	printf("Saved %s.\nPlay it with: fwpmu sim start --profile %s\n", names, target);
@@ -60,7 +57,6 @@ static int run_capture(int argc, char **argv)
 const struct command capture_command = {
 	.name = "capture",
 	.arguments = "DIR",
-	.summary = "save this machine's profile for the simulator",
 	.help = "Save this machine's profile in DIR, which must be new or empty: the 24x7\n"
 		"catalog and topology, the IMC device tree and the counter facility's versions.\n"
 		"It works with the in-tree drivers too, and saves no counter's value.\n"

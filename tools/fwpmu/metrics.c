@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fwpmu metrics: each metric and view, with its formula, unit and source. */
-#include "fwpmu/commands.h"
+#include "lib/command/command.h"
 #include "lib/model/builtin.h"
 #include "lib/model/fit.h"
 #include "lib/pmu/list.h"
@@ -8,7 +8,7 @@
 struct listing {
 	struct library library;
 	struct strings names;	/* of the metrics asked for, or none for all */
-	bool one_machine;
+	const char *machine;	/* as --machine names it */
 	const struct family *family;	/* whose model that is, or NULL */
 	const char *model;
 };
@@ -43,7 +43,7 @@ static bool is_listed(struct listing *listing, const struct metric *metric)
 		return false;
 	if (listing->model)
 		return is_used_on_model(listing, metric);
-	return !listing->one_machine || !family || !family->models;
+	return !listing->machine || !family || !family->models;
 }
 
 static bool uses(json_t *metrics, const char *name)
@@ -100,32 +100,20 @@ static json_t *listing_json(struct listing *listing)
 	return json_pack("{s:o s:o s:o}", "metrics", metrics, "aliases", aliases, "views", views);
 }
 
-/* A string, or a list of them; nothing if it is empty */
-static void print_member(const char *lead, json_t *object, const char *key)
-{
-	char *text __autofree = xstrdup(json_text(object, key));
-	json_t *item;
-	size_t i;
-
-	json_array_foreach(json_object_get(object, key), i, item)
-		append(&text, i ? ", " : "", "%s", json_string_value(item));
-	print_wrapped(lead, text);
-}
-
 static void print_metric(json_t *metric)
 {
 	double scale = json_real_value(json_object_get(metric, "scale"));
 
 	puts(json_text(metric, "name"));
-	print_member("  ", metric, "description");
-	print_member("  Machines: ", metric, "machines");
-	print_member("  Formula:  ", metric, "formula");
+	print_member("  ", metric, "description", ", ");
+	print_member("  Machines: ", metric, "machines", ", ");
+	print_member("  Formula:  ", metric, "formula", ", ");
 	if (scale != 1)
 		printf("  Times:    %g\n", scale);
-	print_member("  Unit:     ", metric, "unit");
-	print_member("  From 0:   ", metric, "classes");
-	print_member("  Groups:   ", metric, "groups");
-	print_member("  Source:   ", metric, "source");
+	print_member("  Unit:     ", metric, "unit", ", ");
+	print_member("  From 0:   ", metric, "classes", ", ");
+	print_member("  Groups:   ", metric, "groups", ", ");
+	print_member("  Source:   ", metric, "source", ", ");
 	putchar('\n');
 }
 
@@ -138,14 +126,14 @@ static void print_listing(json_t *listing)
 		print_metric(item);
 	json_array_foreach(json_object_get(listing, "aliases"), i, item) {
 		printf("%s stands for those events that the machine has\n", json_text(item, "name"));
-		print_member("  The sum of:   ", item, "sum_of");
-		print_member("  The first of: ", item, "first_of");
+		print_member("  The sum of:   ", item, "sum_of", ", ");
+		print_member("  The first of: ", item, "first_of", ", ");
 		putchar('\n');
 	}
 	json_array_foreach(json_object_get(listing, "views"), i, item) {
 		printf("View %s: %s\n", json_text(item, "name"), json_text(item, "description"));
-		print_member("  Rows:    ", item, "scopes");
-		print_member("  Columns: ", item, "metrics");
+		print_member("  Rows:    ", item, "scopes", ", ");
+		print_member("  Columns: ", item, "metrics", ", ");
 	}
 	json_decref(listing);
 }
@@ -163,43 +151,31 @@ static void choose(struct listing *listing, const char *name)
 		strings_add(&listing->names, names->item[i]);
 }
 
-static int run_metrics(int argc, char **argv)
+static int run_metrics(char **argv)
 {
-	static const struct option options[] = {
-		{ "machine", required_argument, NULL, 'Z' },
-		{ "metrics", required_argument, NULL, 'F' },
-		{ "json", no_argument, NULL, 'J' },
-		{}
-	};
-	struct listing listing = {};
+	static struct listing listing;
+	struct strings files __autostrings = {};
 	bool json = false;
-	int option;
+	char **names = parse_arguments(argv, (struct flag []){
+		{ "machine", .value = &listing.machine }, { "metrics", .values = &files },
+		{ "json", .on = &json }, {}
+	}, 0, SIZE_MAX);
 
-	library_init(&listing.library);
-	while ((option = next_option(argc, argv, options)) != -1) {
-		if (option == 'Z')
-			listing.model = machine_argument(optarg, &listing.family);
-		else if (option == 'F')
-			library_load(&listing.library, optarg);
-		listing.one_machine |= option == 'Z';
-		json |= option == 'J';
-	}
-	for (char **name = operands(0, argc); *name; name++)
-		choose(&listing, *name);
-
+	if (listing.machine)
+		listing.model = machine_argument(listing.machine, &listing.family);
+	library_init(&listing.library, &files);
+	while (*names)
+		choose(&listing, *names++);
 	if (json)
 		json_print(listing_json(&listing), JSON_INDENT(2));
 	else
 		print_listing(listing_json(&listing));
-	strings_free(&listing.names);
-	library_free(&listing.library);
 	return EXIT_SUCCESS;
 }
 
 const struct command metrics_command = {
 	.name = "metrics",
 	.arguments = "[NAME]... [OPTION]...",
-	.summary = "list the metrics and views, with their formulas",
 	.help = "List each metric with its formula, unit and source, and each view.  A NAME is\n"
 		"a metric, a group of them or a view.  Needs no driver and no privilege.\n"
 		"\n"

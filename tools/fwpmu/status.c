@@ -2,10 +2,9 @@
 /* fwpmu status: which PMUs there are, how they fare, and why others are missing. */
 #include <time.h>
 
-#include "fwpmu/advice.h"
-#include "fwpmu/commands.h"
 #include "fwpmu/status.h"
 #include "lib/base/table.h"
+#include "lib/command/command.h"
 #include "lib/system/simfs.h"
 
 static const char *const stats[] = { "calls", "failures", "resets", "gaps" };
@@ -139,23 +138,17 @@ struct diagnosis {
 	struct advice advice;
 };
 
-static void diagnose(struct diagnosis **list, size_t *count, const struct family *family)
-{
-	for (size_t i = 0; i < *count; i++)
-		if ((*list)[i].family == family)
-			return;
-	push(*list, *count, (struct diagnosis){ family, advice_for(family) });
-}
-
 /* Advice may cost a firmware call, so it comes before the calls are read. */
 static size_t gather_advice(struct diagnosis **list)
 {
 	size_t count = 0;
 
 	for_each_family(f)
-		diagnose(list, &count, f);
+		push(*list, count, (struct diagnosis){ f, advice_for(f) });
+	/* fwpmu's other PMUs, each of which is a family */
 	for_each_pmu(pmu)
-		diagnose(list, &count, pmu->family);
+		if (pmu->family->name == pmu->name)
+			push(*list, count, (struct diagnosis){ pmu->family, advice_for(pmu->family) });
 	return count;
 }
 
@@ -237,18 +230,11 @@ static void status_json(void)
 		   JSON_INDENT(2));
 }
 
-static int run_status(int argc, char **argv)
+static int run_status(char **argv)
 {
-	static const struct option options[] = {
-		{ "json", no_argument, NULL, 'J' },
-		{}
-	};
 	bool json = false;
 
-	while (next_option(argc, argv, options) != -1)
-		json = true;
-	operands(0, 0);
-
+	parse_arguments(argv, (struct flag []){ { "json", .on = &json }, {} }, 0, 0);
 	if (json)
 		status_json();
 	else
@@ -259,7 +245,6 @@ static int run_status(int argc, char **argv)
 const struct command status_command = {
 	.name = "status",
 	.arguments = "[--json]",
-	.summary = "show each PMU, or why it is missing and what to do",
 	.help = "Show each PMU: whose driver it has, whether it is real or simulated, and how\n"
 		"its firmware calls fare.  For one that is missing or limited, say why and\n"
 		"what to do next.  Needs no privilege.\n"

@@ -10,10 +10,31 @@
 way=$1 version=$2
 PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/bench
 
-install_deb() { dpkg --force-depends -i $GIVEN/*.deb; }
-remove_deb() { dpkg --force-depends --purge fwpmu-dkms fwpmu-tools; }
-install_rpm() { rpm --force-debian --nodeps -i $GIVEN/*.rpm; }
-remove_rpm() { rpm --force-debian --nodeps -e fwpmu-dkms fwpmu-tools; }
+# package_do -i|-r NAME...: install or remove those packages
+package_do() {
+	action=$1
+	shift
+	for name; do
+		case $way$action in
+		deb-i) dpkg --force-depends -i $GIVEN/"$name"_*.deb ;;
+		deb-r) dpkg --force-depends --purge "$name" ;;
+		rpm-i) rpm --force-debian --nodeps -i $GIVEN/"$name"-*.rpm ;;
+		rpm-r) rpm --force-debian --nodeps -e "$name" ;;
+		esac || return
+	done
+}
+
+install_all() {
+	if [ "$way" = git ]; then install_git; else package_do -i fwpmu-dkms fwpmu-tools; fi
+}
+
+remove_all() {
+	if [ "$way" = git ]; then remove_git; else package_do -r fwpmu-dkms fwpmu-tools; fi
+}
+
+report() {
+	printf 'Date,Time,CPU,B0,B1\n2026-03-22,10:00:00,Total,30,10\n' | fwpmu report - 2>&1 | xargs
+}
 
 install_git() {
 	cp -R $GIVEN/tools/usr / && dkms add $GIVEN/fwpmu-"$version"
@@ -21,7 +42,7 @@ install_git() {
 
 remove_git() {
 	dkms remove "fwpmu/$version" --all &&
-		rm -r "/usr/src/fwpmu-$version" /usr/local/bin/fwpmu /usr/local/share/doc/fwpmu \
+		rm -r "/usr/src/fwpmu-$version" /usr/local/bin/fwpmu* /usr/local/share/doc/fwpmu \
 			/usr/local/share/man/man1/fwpmu.1 /usr/local/share/fwpmu \
 			/usr/local/lib/systemd/system/fwpmu-prometheus.service
 }
@@ -31,12 +52,12 @@ loaded() {
 }
 
 # Nothing that the lab built may stand in for what is installed.
-rm -r /usr/bin/fwpmu /usr/share/fwpmu
+rm -r /usr/bin/fwpmu* /usr/share/fwpmu
 mkdir -p /var/lib/dpkg /usr/src
 : >/var/lib/dpkg/status
 files >/tmp/before
 
-ok "it installs" "install_$way"
+ok "it installs" install_all
 has "$(dkms status)" "fwpmu/$version: added" "DKMS has the source"
 cp -R $GIVEN/built "/var/lib/dkms/fwpmu/$version/$(uname -r)"
 # As on RHEL, whose DKMS links modules to other kernels unless told not to
@@ -68,8 +89,21 @@ if [ "$way" != git ]; then
 fi
 
 ok "the commands of make run work" sh /usr/bin/demo.sh
+has "$(report)" "cpi 3.00" "and so does a report"
 
-ok "it is removed" "remove_$way"
+ok "it is removed" remove_all
 is "$(files | diff /tmp/before -)" "" "no file is left or lost"
 is "$(dkms status; grep fwpmu "$MODULES/modules.dep")" "" "DKMS and modprobe have forgotten it"
+
+if [ "$way" != git ]; then
+	ok "the server's package installs alone" package_do -i fwpmu-cli
+	has "$(fwpmu status)" "No firmware PMU" "it works"
+	has "$(report)" "install the package fwpmu-report" "it names the package for a report"
+	has "$(fwpmu sim machines 2>&1)" "install the package fwpmu-sim" "and for the simulator"
+	ok "those install" package_do -i fwpmu-report fwpmu-sim
+	has "$(report)" "cpi 3.00" "and give reports"
+	has "$(fwpmu sim machines)" "z16" "and machines"
+	ok "the three are removed" package_do -r fwpmu-report fwpmu-sim fwpmu-cli
+	is "$(files | diff /tmp/before -)" "" "and leave nothing"
+fi
 done_testing

@@ -2,16 +2,17 @@
 /* fwpmu sim exec: a command that takes the simulated machine for the one it runs on. */
 #include <unistd.h>
 
-#include "fwpmu-sim/commands.h"
-#include "fwpmu-sim/pmu/list.h"
+#include "fwpmu-sim/pmu/simulation.h"
+#include "lib/command/command.h"
 #include "lib/pmu/list.h"
 #include "lib/system/simfs.h"
 
+#define ARGUMENTS	"-- COMMAND [ARGUMENT]..."
 /* As a shell has them */
 #define EXIT_CANNOT_RUN	126
 #define EXIT_NOT_FOUND	127
 
-static int sim_exec(int argc, char **argv)
+static int sim_exec(char **argv)
 {
 	char **command = argv + 1;
 	int err;
@@ -21,7 +22,7 @@ static int sim_exec(int argc, char **argv)
 	else if (*command && **command == '-')
 		usage_error("bad option %s", *command);
 	if (!*command)
-		usage_error("usage: fwpmu sim exec %s", sim_exec_command.arguments);
+		usage_error("usage: fwpmu sim exec " ARGUMENTS);
 
 	sim_require();
 	unsetenv("PERF_CPUID");
@@ -40,8 +41,7 @@ static int sim_exec(int argc, char **argv)
 
 const struct command sim_exec_command = {
 	.name = "sim exec",
-	.arguments = "-- COMMAND [ARGUMENT]...",
-	.summary = "run a command that takes the simulated machine for its own",
+	.arguments = ARGUMENTS,
 	.help = "Run a command so that perf, lscpumf and lshwc take the simulated machine for\n"
 		"the one they run on.  It gets PERF_CPUID, and for Z its own /proc/sysinfo.\n"
 		"Nothing outside it is affected.  The exit status is the command's.\n"

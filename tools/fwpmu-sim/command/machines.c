@@ -1,42 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fwpmu sim machines: the profiles that come with fwpmu. */
-#include "fwpmu-sim/commands.h"
-#include "fwpmu-sim/machine.h"
 #include "fwpmu-sim/model/shipped.h"
 #include "lib/base/table.h"
+#include "lib/base/words.h"
+#include "lib/command/command.h"
 
+/* A comment on the first line of its "pmus" describes a machine. */
 static void add_machine(struct table *table, const char *dir, const char *name)
 {
-	char *path __autofree = xasprintf("%s/%s", dir, name);
-	struct blob text __autoblob = {};
-	char *names __autofree = NULL;
-	struct profile profile = {};
-	char *comment = "";
+	char *path __autofree = xasprintf("%s/%s/pmus", dir, name);
+	struct strings families __autostrings = read_words(path);
+	struct strings lines __autostrings = file_lines("%s", path);
 
-	machine_load(&profile, path);
-	for_each_family(f)
-		if (profile_part(&profile, f)->present)
-			append(&names, ",", "%s", f->name);
-	profile_free(&profile);
-
-	/* A comment on the first line of its "pmus" describes a machine. */
-	if (!file_read(&text, "%s/pmus", path) && *text.data == '#') {
-		text.data[strcspn(text.data, "\n")] = '\0';
-		comment = trim(text.data + 1);
-	}
 	table_cell(table, "%s", name);
-	table_cell(table, "%s", names);
-	table_cell(table, "%s", comment);
+	table_take(table, strings_join(&families, ","));
+	table_cell(table, "%s", *lines.item[0] == '#' ? trim(lines.item[0] + 1) : "");
 }
 
-static int sim_machines(int argc, char **argv)
+static int sim_machines(char **argv)
 {
 	struct strings names __autostrings = {}, lines __autostrings = {};
 	struct table table __autotable = {};
 	char *dir __autofree = NULL;
 
-	next_option(argc, argv, no_options);
-	operands(0, 0);
+	parse_arguments(argv, NULL, 0, 0);
 	dir = data_directory("machines");
 	names = file_list("%s", dir);
 	for (int i = 0; i < 3; i++)
@@ -53,7 +40,6 @@ static int sim_machines(int argc, char **argv)
 const struct command sim_machines_command = {
 	.name = "sim machines",
 	.arguments = "",
-	.summary = "list the machines that the simulator can play",
 	.help = "List the machines for 'fwpmu sim start --machine', each with its drivers.\n"
 		"Needs no root.\n",
 	.run = sim_machines,

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fwpmu sim play: a scenario, or a log, on the running simulator. */
-#include "fwpmu-sim/commands.h"
 #include "fwpmu-sim/model/shipped.h"
 #include "fwpmu-sim/player.h"
 #include "fwpmu-sim/replay.h"
+#include "lib/command/command.h"
 #include "lib/log/read.h"
 
 /* A log is read more than once, which a pipe does not allow. */
@@ -25,23 +25,17 @@ static FILE *seekable(FILE *file, const char *name)
 	return copy;
 }
 
-static int sim_play(int argc, char **argv)
+static int sim_play(char **argv)
 {
-	static const struct option options[] = {
-		{ "dates", required_argument, NULL, 'D' },
-		{ "hex", no_argument, NULL, 'X' },
-		{}
-	};
 	char *shipped __autofree = NULL;
 	char *name __autofree = NULL;
 	struct log settings = {};
-	const char *path;
+	const char *dates = NULL, *path = *parse_arguments(argv, (struct flag []){
+		{ "dates", .value = &dates }, { "hex", .on = &settings.hex }, {}
+	}, 1, 1);
 	FILE *file;
-	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1)
-		log_option(&settings, option);
-	path = operands(1, 1)[0];
+	log_settle(&settings, NULL, dates);
 	name = log_name(path);
 
 	if (strcmp(path, "-") && !strchr(path, '/') && !file_exists("%s", path)) {
@@ -60,7 +54,6 @@ static int sim_play(int argc, char **argv)
 const struct command sim_play_command = {
 	.name = "sim play",
 	.arguments = "FILE [OPTION]...",
-	.summary = "play a scenario of rates and failures, or a log",
 	.help = "Play a scenario.  All its lines are checked first.  On a frozen machine its\n"
 		"time passes at once, and gives the same counts on every run.  FILE may be '-',\n"
 		"or one of busy-hour, data-loss, migration, nest-outage and noisy-neighbour.\n"

@@ -3,12 +3,12 @@
 #include <signal.h>
 #include <fwpmu/text.h>
 
-#include "fwpmu-sim/commands.h"
-#include "fwpmu-sim/machine.h"
 #include "fwpmu-sim/model/rules.h"
 #include "fwpmu-sim/model/shipped.h"
-#include "fwpmu-sim/pmu/list.h"
+#include "fwpmu-sim/pmu/simulation.h"
 #include "fwpmu-sim/workload.h"
+#include "lib/command/command.h"
+#include "lib/profile/profile.h"
 #include "lib/system/simfs.h"
 
 struct start_options {
@@ -46,53 +46,24 @@ static void must_load(const char *module, const char *parameters)
 		die("cannot load %s: %s", module, problem);
 }
 
-static void parse_options(int argc, char **argv, struct start_options *start)
+static void parse_options(char **argv, struct start_options *start)
 {
-	struct option options[7 + FAMILIES_MAX] = {
-		{ "frozen", no_argument, NULL, 'F' },
-		{ "cores", required_argument, NULL, 'N' },
-		{ "profile", required_argument, NULL, 'P' },
-		{ "machine", required_argument, NULL, 'M' },
-		{ "workload", required_argument, NULL, 'W' },
-		{ "prefix", required_argument, NULL, 'X' },
-	}, *more = options;
-	int option;
+	const char *cores = NULL;
+	struct flag flags[7 + FAMILIES_MAX] = {
+		{ "frozen", .on = &start->frozen }, { "cores", .value = &cores },
+		{ "profile", .value = &start->profile }, { "machine", .value = &start->machine },
+		{ "workload", .value = &start->workload }, { "prefix", .value = &start->prefix },
+	}, *more = flags;
 
-	while (more->name)
-		more++;
-	for (int i = 0; families[i]; i++)
-		if (simulation_of(families[i])->catalog_option)
-			*more++ = (struct option){
-				simulation_of(families[i])->catalog_option, required_argument, NULL, '0' + i
-			};
-	while ((option = next_option(argc, argv, options)) != -1) {
-		switch (option) {
-		case 'F':
-			start->frozen = true;
-			break;
-		case '0' ... '0' + FAMILIES_MAX - 1:
-			start->catalog[option - '0'] = optarg;
-			break;
-		case 'N':
-			start->cores = number_argument("--cores", optarg, 1, 2048);
-			break;
-		case 'P':
-			start->profile = optarg;
-			break;
-		case 'M':
-			start->machine = optarg;
-			break;
-		case 'W':
-			start->workload = optarg;
-			break;
-		case 'X':
-			if (!fwpmu_name_ok(optarg, strlen(optarg)))
-				usage_error("'%s' cannot begin a PMU's name; try fw_", optarg);
-			start->prefix = optarg;
-			break;
-		}
+	for (size_t i = 0; families[i]; i++) {
+		while (more->name)
+			more++;
+		*more = (struct flag){ simulation_of(families[i])->catalog_option, .value = &start->catalog[i] };
 	}
-	operands(0, 0);
+	parse_arguments(argv, flags, 0, 0);
+	start->cores = cores ? number_argument("--cores", cores, 1, 2048) : 0;
+	if (start->prefix && !fwpmu_name_ok(start->prefix, strlen(start->prefix)))
+		usage_error("'%s' cannot begin a PMU's name; try fw_", start->prefix);
 	if (start->cores && start->profile)
 		usage_error("a profile has its own cores; edit its file coresperchip");
 	if (start->machine && (start->profile || start->cores))
@@ -134,8 +105,10 @@ static void describe_machine(const struct start_options *start, struct profile *
 
 	if (problem)
 		usage_error("%s", problem);
+	for_each_family(f)
+		profile_part(machine, f)->make_catalog = simulation_of(f)->make_catalog;
 	if (path || start->profile)
-		machine_load(machine, path ?: start->profile);
+		profile_load(machine, path ?: start->profile);
 	else
 		for_each_family(f)
 			profile_part(machine, f)->present = true;
@@ -170,6 +143,21 @@ static void check_room(const struct start_options *start, struct profile *machin
 	}
 }
 
+static void part_play(const struct part *part, const char *model)
+{
+	for (size_t i = 0; i < part->count; i++) {
+		const struct setting *setting = &part->settings[i];
+		struct strings lines __autostrings = {};
+
+		if (setting->text)
+			lines = strings_split(setting->data.data, "\n");
+		else
+			sim_write(model, setting->file, setting->data.data, setting->data.size);
+		for (size_t n = 0; n < lines.count; n++)
+			sim_printf(model, setting->file, "%s", lines.item[n]);
+	}
+}
+
 static void start_driver(const struct family *family, const struct part *part, const char *prefix)
 {
 	char *parameters __autofree = NULL;
@@ -184,15 +172,15 @@ static void start_driver(const struct family *family, const struct part *part, c
 	must_load(family->module, parameters ?: "");
 }
 
-static int sim_start(int argc, char **argv)
+static int sim_start(char **argv)
 {
 	char *parameters __autofree = NULL;
 	char *workload __autofree = NULL;
 	struct start_options start = {};
-	struct profile machine = {};
+	static struct profile machine;
 	sigset_t signals;
 
-	parse_options(argc, argv, &start);
+	parse_options(argv, &start);
 	workload = choose_workload(&start);
 	describe_machine(&start, &machine);
 	check_room(&start, &machine);
@@ -221,7 +209,6 @@ static int sim_start(int argc, char **argv)
 		start_workload(&start, workload);
 
 	strings_free(&loaded);
-	profile_free(&machine);
 	return EXIT_SUCCESS;
 }
 
@@ -240,35 +227,33 @@ static void must_unload(const char *module)
 	if (holders.count)
 		die("cannot unload %s, which %s uses; first run 'rmmod %s'", module,
 		    holders.item[0], holders.item[0]);
-	problem = module_busy(module) ?: module_unload(module);
+	problem = module_busy(module, NULL) ?: module_unload(module);
 	if (problem)
 		die("cannot unload %s: %s", module, problem);
 }
 
-static int sim_stop(int argc, char **argv)
+static int sim_stop(char **argv)
 {
 	struct strings drivers __autostrings = {};
 	bool core_needed = false;
 
-	next_option(argc, argv, no_options);
-	operands(0, 0);
+	parse_arguments(argv, NULL, 0, 0);
 	if (!module_loaded(SIM_MODULE)) {
 		note("the simulator is not running");
 		return EXIT_SUCCESS;
 	}
 
-	for_each_family(f) {
-		if (runs_on_hardware(f))
-			core_needed = true;
-		else if (module_loaded(f->module))
-			strings_add(&drivers, f->module);
-	}
 	/* Look before unloading, so that a refusal leaves the machine whole. */
-	for (size_t i = 0; i < drivers.count; i++) {
-		char *problem __autofree = module_busy(drivers.item[i]);
+	for_each_family(f) {
+		char *problem __autofree = NULL;
 
+		core_needed |= runs_on_hardware(f);
+		if (runs_on_hardware(f) || !module_loaded(f->module))
+			continue;
+		problem = module_busy(f->module, f->device);
 		if (problem)
-			die("cannot unload %s: %s", drivers.item[i], problem);
+			die("cannot unload %s: %s", f->module, problem);
+		strings_add(&drivers, f->module);
 	}
 
 	for (size_t i = drivers.count; i--;)
@@ -282,7 +267,6 @@ static int sim_stop(int argc, char **argv)
 const struct command sim_start_command = {
 	.name = "sim start",
 	.arguments = "[OPTION]...",
-	.summary = "load the simulator and the drivers",
 	.help = "Load the simulator, and the drivers on top of it.  If anything fails,\n"
 		"nothing stays loaded.  Needs root.\n"
 		"\n"
@@ -302,7 +286,6 @@ const struct command sim_start_command = {
 const struct command sim_stop_command = {
 	.name = "sim stop",
 	.arguments = "",
-	.summary = "unload the simulator and its drivers",
 	.help = "Unload the simulator and the drivers that run on it.  While one of them has\n"
 		"events open, nothing is unloaded.  Needs root.\n",
 	.run = sim_stop,

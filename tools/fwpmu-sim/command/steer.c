@@ -2,9 +2,9 @@
 /* fwpmu sim set, add, rate, fail and calls: steering a running simulator. */
 #include <limits.h>
 
-#include "fwpmu-sim/commands.h"
 #include "fwpmu-sim/counter.h"
 #include "fwpmu-sim/model/control.h"
+#include "lib/command/command.h"
 #include "lib/system/simfs.h"
 
 static const char *model_of(const char *name)
@@ -19,20 +19,14 @@ static const char *model_of(const char *name)
 	return family->name;
 }
 
-static int change_counter(int argc, char **argv, enum counter_verb verb, const char *what)
+static int change_counter(char **argv, enum counter_verb verb, const char *what)
 {
-	static const struct option options[] = {
-		{ "cpu", required_argument, NULL, 'C' },
-		{}
-	};
+	const char *cpu_text = "0";
+	char **args = parse_arguments(argv, (struct flag []){ { "cpu", .value = &cpu_text }, {} }, 2, 2);
+	u64 cpu = number_argument("--cpu", cpu_text, 0, INT_MAX), value;
 	char *problem __autofree = NULL;
 	struct model_counter counter;
-	u64 cpu = 0, value;
-	char **args;
 
-	while (next_option(argc, argv, options) != -1)
-		cpu = number_argument("--cpu", optarg, 0, INT_MAX);
-	args = operands(2, 2);
 	if (verb != COUNTER_RATE)
 		value = number_argument(what, args[1], 0, U64_MAX);
 	else if (!parse_rate(args[1], &value))
@@ -45,29 +39,28 @@ static int change_counter(int argc, char **argv, enum counter_verb verb, const c
 	return EXIT_SUCCESS;
 }
 
-static int sim_set(int argc, char **argv)
+static int sim_set(char **argv)
 {
-	return change_counter(argc, argv, COUNTER_SET, "VALUE");
+	return change_counter(argv, COUNTER_SET, "VALUE");
 }
 
-static int sim_add(int argc, char **argv)
+static int sim_add(char **argv)
 {
-	return change_counter(argc, argv, COUNTER_ADD, "DELTA");
+	return change_counter(argv, COUNTER_ADD, "DELTA");
 }
 
-static int sim_rate(int argc, char **argv)
+static int sim_rate(char **argv)
 {
-	return change_counter(argc, argv, COUNTER_RATE, "PER_SECOND");
+	return change_counter(argv, COUNTER_RATE, "PER_SECOND");
 }
 
-static int sim_fail(int argc, char **argv)
+static int sim_fail(char **argv)
 {
 	long code = 0;
 	char **args;
 	u64 count;
 
-	next_option(argc, argv, no_options);
-	args = operands(2, 3);
+	args = parse_arguments(argv, NULL, 2, 3);
 	count = number_argument("N", args[1], 0, U64_MAX);
 	if (args[2] && !parse_status(args[2], &code))
 		usage_error("CODE must be a firmware status, such as -1 or 9900, not '%s'", args[2]);
@@ -75,12 +68,11 @@ static int sim_fail(int argc, char **argv)
 	return EXIT_SUCCESS;
 }
 
-static int sim_calls(int argc, char **argv)
+static int sim_calls(char **argv)
 {
 	struct blob calls __autoblob = {};
 
-	next_option(argc, argv, no_options);
-	calls = sim_read(model_of(operands(1, 1)[0]), "calls");
+	calls = sim_read(model_of(parse_arguments(argv, NULL, 1, 1)[0]), "calls");
 	puts(trim(calls.data));
 	return EXIT_SUCCESS;
 }
@@ -98,7 +90,6 @@ static int sim_calls(int argc, char **argv)
 const struct command sim_set_command = {
 	.name = "sim set",
 	.arguments = "[--cpu N] EVENT VALUE",
-	.summary = "give a simulated counter or level a value",
 	.help = "Give a simulated counter or level a value.\n\n" COUNTER_HELP
 		"Example: fwpmu sim set kvm-hv/host_heap/ 4096\n",
 	.run = sim_set,
@@ -107,7 +98,6 @@ const struct command sim_set_command = {
 const struct command sim_add_command = {
 	.name = "sim add",
 	.arguments = "[--cpu N] EVENT DELTA",
-	.summary = "add to a simulated counter",
 	.help = "Add to a simulated counter, modulo 2^64.\n\n" COUNTER_HELP
 		"Example: fwpmu sim add hv_24x7/domain=2,offset=8,core=0/ 1000\n",
 	.run = sim_add,
@@ -116,7 +106,6 @@ const struct command sim_add_command = {
 const struct command sim_rate_command = {
 	.name = "sim rate",
 	.arguments = "[--cpu N] EVENT PER_SECOND",
-	.summary = "set how fast a simulated counter runs",
 	.help = "Let a simulated counter go on at so many counts a second, until the next\n"
 		"workload.  PER_SECOND may have three decimals, or an exponent.\n\n" COUNTER_HELP
 		"Example: fwpmu sim rate cpum_cf/CPU_CYCLES/ 2.5e9\n",
@@ -126,7 +115,6 @@ const struct command sim_rate_command = {
 const struct command sim_fail_command = {
 	.name = "sim fail",
 	.arguments = "PMU N [CODE]",
-	.summary = "make the next N firmware calls fail",
 	.help = "Make the next N firmware calls of a PMU fail.  N = 0 calls that off.\n\n" PMU_HELP
 		"CODE is the status that firmware answers, such as -1 (H_HARDWARE) or\n"
 		"1 (H_BUSY).  The default is that firmware's usual error.\n",
@@ -136,7 +124,6 @@ const struct command sim_fail_command = {
 const struct command sim_calls_command = {
 	.name = "sim calls",
 	.arguments = "PMU",
-	.summary = "print the number of firmware calls so far",
 	.help = "Print how many firmware calls the simulator has had for a PMU.\n\n" PMU_HELP,
 	.run = sim_calls,
 };

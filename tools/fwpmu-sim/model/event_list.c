@@ -80,23 +80,9 @@ static void read_into(struct event_list *list, const char *path, unsigned int de
 	fclose(script.file);
 }
 
-struct event_list event_list_read(const char *path)
+void event_list_read(struct event_list *list, const char *path)
 {
-	struct event_list list = {};
-
-	read_into(&list, path, 0);
-	if (!list.events)
+	read_into(list, path, 0);
+	if (!list->events)
 		die("%s has no events", path);
-	return list;
-}
-
-void event_list_free(struct event_list *list)
-{
-	for (size_t i = 0; i < list->count; i++) {
-		free(list->section[i].name);
-		free(list->section[i].detail);
-		strings_free(&list->section[i].events);
-		strings_free(&list->section[i].descriptions);
-	}
-	free(list->section);
 }

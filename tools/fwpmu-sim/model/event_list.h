@@ -22,8 +22,7 @@ struct event_list {
 	size_t events;
 };
 
-/* Dies with the file, the line and the cause if anything is wrong. */
-struct event_list event_list_read(const char *path);
-void event_list_free(struct event_list *list);
+/* Dies with the file, the line and the cause if anything is wrong.  @list is never freed. */
+void event_list_read(struct event_list *list, const char *path);
 
 #endif /* SIM_MODEL_EVENT_LIST_H */

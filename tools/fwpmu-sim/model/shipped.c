@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The machines, workloads and scenarios that come with fwpmu. */
-
 #include "fwpmu-sim/model/shipped.h"
 #include "lib/base/program.h"
 #include "lib/base/words.h"

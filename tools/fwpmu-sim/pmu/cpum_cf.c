@@ -4,7 +4,6 @@
 #include "fwpmu-sim/model/rules.h"
 #include "fwpmu-sim/pmu/simulation.h"
 #include "lib/pmu/cpum_cf/cpum_cf.h"
-#include "lib/pmu/cpum_cf/facility.h"
 #include "lib/system/simfs.h"
 
 /* Any will do for perf, which wants one: the capacity, and the model. */
@@ -17,7 +16,7 @@ static char *check_version(const struct strings *args, bool reshaped)
 					  args->item[0]);
 	struct facility facility;
 
-	if (!strchr(args->item[0], 'x') && !facility_parse(line, &facility))
+	if (!strchr(args->item[0], 'x') && !facility_parse(strings_split(line, ""), &facility))
 		return NULL;
 	return xasprintf("'%.40s' is not a version such as 3.7", args->item[0]);
 }

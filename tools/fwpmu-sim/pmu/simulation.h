@@ -4,7 +4,6 @@
 #define SIM_PMU_SIMULATION_H
 
 #include "fwpmu-sim/model/control.h"
-#include "lib/pmu/family.h"
 #include "lib/profile/part.h"
 
 /**
@@ -27,5 +26,8 @@ struct simulation {
 	char *(*set_rates)(const struct pmu *pmu, const char *workload);
 	void (*disguise)(const struct pmu *pmu);
 };
+
+/* A family without one gets one that is empty. */
+const struct simulation *simulation_of(const struct family *family);
 
 #endif /* SIM_PMU_SIMULATION_H */

@@ -2,7 +2,7 @@
 /* Why a machine has no nest PMUs. */
 #include "fwpmu/pmu/server.h"
 #include "lib/pmu/imc.h"
-#include "lib/profile/imc/tree.h"
+#include "lib/profile/imc/imc.h"
 #include "lib/system/power.h"
 
 static struct advice imc_lacks(void)

@@ -7,16 +7,11 @@
 #include "lib/pmu/family.h"
 #include "lib/system/event.h"
 
-/**
- * struct advice - one problem; all NULL if there is none
- * @cause: a fixed word for scripts.  Documentation/fwpmu.md lists them
- * @reason: what is wrong
- * @next: the next step
- */
+/* One problem; all NULL if there is none */
 struct advice {
-	const char *cause;
-	char *reason;
-	char *next;
+	const char *cause;	/* a fixed word for scripts.  Documentation/fwpmu.md lists them */
+	char *reason;		/* what is wrong */
+	char *next;		/* the next step */
 };
 
 #define SIMULATE	"to try it without the hardware, run 'fwpmu sim start'"
@@ -91,5 +86,8 @@ struct server {
 	struct tester tester;
 	void (*add_formulas)(const struct pmu *pmu, struct library *library, const char *wanted);
 };
+
+/* A family without one gets one that is empty. */
+const struct server *server_of(const struct family *family);
 
 #endif /* FWPMU_PMU_SERVER_H */

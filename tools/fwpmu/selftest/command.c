@@ -3,13 +3,10 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-#include "fwpmu/commands.h"
-#include "fwpmu/pmu/list.h"
 #include "fwpmu/selftest/compare.h"
-#include "fwpmu/selftest/read_time.h"
 #include "fwpmu/status.h"
 #include "lib/base/table.h"
-#include "lib/pmu/list.h"
+#include "lib/command/command.h"
 
 #define PROBLEMS_SHOWN	10
 /* The in-tree hv_24x7 reads no group of 128. */
@@ -28,7 +25,7 @@ struct test {
 	struct event wide[WIDE_READ];	/* the first that opened */
 	size_t wide_count;
 	size_t refused;
-	struct findings findings;
+	struct outcome findings;
 };
 
 enum verdict { PASSED, FAILED, SKIPPED, VERDICTS };
@@ -142,7 +139,7 @@ static void print_last_row(const struct table *table)
 static enum verdict report(const struct test *test, struct table *table)
 {
 	char *error __autofree = pmu_last_error(test->pmu);
-	const struct findings *found = &test->findings;
+	const struct outcome *found = &test->findings;
 	const struct strings *problems = &found->problems;
 	enum verdict verdict = problems->count ? FAILED : found->read ? PASSED : SKIPPED;
 	size_t counts[] = { found->read, found->moved, found->compared, test->refused };
@@ -282,18 +279,14 @@ static void print_machine(void)
 	putchar('\n');
 }
 
-static int run_selftest(int argc, char **argv)
+static int run_selftest(char **argv)
 {
-	static const struct option options[] = {
-		{ "interval", required_argument, NULL, 'i' },
-		{}
-	};
-	struct session session = { .seconds = 0.1 };
+	const char *interval = "0.1";
+	struct session session = {};
 	const size_t *verdicts = session.verdicts;
 
-	while (next_option(argc, argv, options) != -1)
-		session.seconds = seconds_argument("--interval", optarg);
-	operands(0, 0);
+	parse_arguments(argv, (struct flag []){ { "interval", 'i', .value = &interval }, {} }, 0, 0);
+	session.seconds = seconds_argument("--interval", interval);
 	if (pmus()->name)
 		check_permission(-EACCES);
 
@@ -311,7 +304,6 @@ static int run_selftest(int argc, char **argv)
 const struct command selftest_command = {
 	.name = "selftest",
 	.arguments = "[--interval SECONDS]",
-	.summary = "check the PMUs, and print a report for a bug",
 	.help = "Count every named event of every firmware PMU, alone and batched, and check that\n"
 		"the counts agree.  Where our driver runs beside the in-tree one (prefix=), check\n"
 		"it against that too; likewise cpum_cf_diag and /dev/hwctr.  Time narrow and wide\n"

@@ -11,10 +11,8 @@
  * The two in the middle must then lie between the inner and the outer count.
  * For a witness, four readings of one group make the inner and the outer span.
  */
-#include <time.h>
-
-#include "fwpmu/pmu/list.h"
 #include "fwpmu/selftest/compare.h"
+#include "lib/base/progress.h"
 
 /* A level may turn, or firmware fail once, while it is being read. */
 #define ATTEMPTS	3
@@ -27,7 +25,7 @@ struct trial {
 	struct group batch;
 	struct group peer;
 	struct group inner[COMPARE_MAX];
-	struct findings found;
+	struct outcome found;
 };
 
 static bool worked(struct trial *trial, const struct group *group, const char *step, int err)
@@ -81,14 +79,6 @@ static bool take_reading(struct trial *trial, struct group *group)
 	return group->running_ns;
 }
 
-static void let_count(double seconds)
-{
-	struct timespec pause = { .tv_sec = seconds };
-
-	pause.tv_nsec = (seconds - pause.tv_sec) * 1e9;
-	nanosleep(&pause, NULL);
-}
-
 static bool reset_groups(struct trial *trial, struct group *groups, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -111,7 +101,7 @@ static bool measure(struct trial *trial, double seconds)
 		return false;
 	if (server_of(trial->batch.pmu->family)->tester.pauses && !begin_after_pauses(trial))
 		return false;
-	let_count(seconds);
+	sleep_until(monotonic_seconds() + seconds);
 
 	for (size_t i = 0; i < trial->count; i++)
 		if (!take_reading(trial, &trial->inner[i]))
@@ -141,7 +131,7 @@ static void check_between(struct trial *trial, size_t i, const char *how, u64 va
 
 static void judge(struct trial *trial)
 {
-	struct findings *found = &trial->found;
+	struct outcome *found = &trial->found;
 
 	for (size_t i = 0; i < trial->count; i++) {
 		u64 inner = trial->inner[i].values[0], outer = trial->outer[i].values[0];
@@ -166,7 +156,7 @@ static bool copy_reading(struct trial *trial, u64 *values)
 static void hear_witness(struct trial *trial, double seconds)
 {
 	const struct witness *witness = trial->witness;
-	struct findings *found = &trial->found;
+	struct outcome *found = &trial->found;
 	u64 at[4][COMPARE_MAX], value;
 	bool read = false;
 	int err;
@@ -181,7 +171,7 @@ static void hear_witness(struct trial *trial, double seconds)
 	}
 	if (!err) {
 		read = copy_reading(trial, at[1]);
-		let_count(seconds);
+		sleep_until(monotonic_seconds() + seconds);
 		read = read && copy_reading(trial, at[2]);
 		err = witness->finish();
 	}
@@ -231,7 +221,7 @@ static void attempt(struct trial *trial, double seconds)
 }
 
 void compare(const struct probe *probes, size_t count, int cpu, double seconds,
-	     const struct witness *witness, struct findings *findings)
+	     const struct witness *witness, struct outcome *findings)
 {
 	struct trial trial = {};
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Checking, on live counters, that different ways of reading them agree. */
+/* Checking, on live counters, that different ways of reading them agree, and what a read costs. */
 #ifndef FWPMU_SELFTEST_COMPARE_H
 #define FWPMU_SELFTEST_COMPARE_H
 
@@ -17,14 +17,14 @@ struct probe {
 };
 
 /**
- * struct findings - what comparisons have shown so far
+ * struct outcome - what comparisons have shown so far
  * @read: counters that were read in all ways
  * @moved: those that were not zero; the others prove little
  * @compared: those that the peer read too
  * @closed: the errno with which a witness turned us away, through no fault; or 0
  * @problems: a line for each thing that is wrong
  */
-struct findings {
+struct outcome {
 	size_t read;
 	size_t moved;
 	size_t compared;
@@ -37,6 +37,9 @@ struct findings {
  * counting, or if there is a @witness, beside that.
  */
 void compare(const struct probe *probes, size_t count, int cpu, double seconds,
-	     const struct witness *witness, struct findings *findings);
+	     const struct witness *witness, struct outcome *findings);
+
+/* Read these as one group.  Returns "N counters in T us", and the calls, to free. */
+char *read_time(const struct event *events, size_t count, int cpu);
 
 #endif /* FWPMU_SELFTEST_COMPARE_H */

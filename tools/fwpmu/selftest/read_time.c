@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a read costs.  The quickest of several is the one that nothing disturbed. */
-
-#include "fwpmu/selftest/read_time.h"
+#include "fwpmu/selftest/compare.h"
 #include "lib/base/progress.h"
-#include "lib/system/group.h"
 
 #define READS	16
 

@@ -5,141 +5,91 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "fwpmu/commands.h"
 #include "fwpmu/watch/output.h"
 #include "lib/base/progress.h"
+#include "lib/command/command.h"
 #include "lib/model/builtin.h"
 #include "lib/pmu/list.h"
 
-struct watch_options {
+static struct {
 	struct strings pmus, views, metrics, events, files;
 	struct numbers lpars;
 	enum division by;
 	double interval;
 	u64 count;		/* 0 for no end */
 	const char *prometheus;
-	void (*print)(const struct watchlist *list, const struct timespec *now);
-};
+	bool csv, json;
+} watch = { .by = BY_PROCESSOR };
 
-/* As in perf, commas divide a list, but not between an event's slashes. */
-static void add_list(struct strings *list, const char *option, const char *text)
+/* Take each value of an option apart.  As in perf, commas divide it, but not between an event's slashes. */
+static void split_lists(struct strings *list, const char *option)
 {
-	size_t before = list->count;
-	const char *start = text;
-	bool inside = false;
+	struct strings values __autostrings = *list;
 
-	for (const char *c = text; c == text || c[-1]; c++) {
-		char *item __autofree = NULL;
+	*list = (struct strings){};
+	for_each(value, values.item, values.count) {
+		struct strings items __autostrings = {};
+		bool inside = false;
 
-		inside ^= *c == '/';
-		if (*c && (inside || *c != ','))
-			continue;
-		item = xasprintf("%.*s", (int)(c - start), start);
-		if (*trim(item))
-			strings_add(list, trim(item));
-		start = c + 1;
-	}
-	if (list->count == before)
-		usage_error("%s needs a value", option);
-}
-
-static void set_output(struct watch_options *watch, typeof(watch->print) print)
-{
-	if (watch->print && watch->print != print)
-		usage_error("choose one of --csv and --json");
-	watch->print = print;
-}
-
-static void parse_options(int argc, char **argv, struct watch_options *watch)
-{
-	static const struct option options[] = {
-		{ "interval", required_argument, NULL, 'i' },
-		{ "count", required_argument, NULL, 'n' },
-		{ "view", required_argument, NULL, 'V' },
-		{ "event", required_argument, NULL, 'e' },
-		{ "metric", required_argument, NULL, SHORT('M') },
-		{ "metrics", required_argument, NULL, 'F' },
-		{ "by", required_argument, NULL, 'B' },
-		{ "lpar", required_argument, NULL, 'L' },
-		{ "pmu", required_argument, NULL, 'P' },
-		{ "csv", no_argument, NULL, 'C' },
-		{ "json", no_argument, NULL, 'J' },
-		{ "prometheus", required_argument, NULL, 'X' },
-		{}
-	};
-	int option;
-
-	while ((option = next_option(argc, argv, options)) != -1) {
-		switch (option) {
-		case 'i':
-			watch->interval = seconds_argument("--interval", optarg);
-			break;
-		case 'n':
-			watch->count = number_argument("--count", optarg, 1, U32_MAX);
-			break;
-		case 'V':
-			add_list(&watch->views, "--view", optarg);
-			break;
-		case 'e':
-			add_list(&watch->events, "--event", optarg);
-			break;
-		case 'M':
-		case SHORT('M'):
-			add_list(&watch->metrics, "--metric", optarg);
-			break;
-		case 'F':
-			strings_add(&watch->files, optarg);
-			break;
-		case 'B':
-			watch->by = scope_named(optarg) ? scope_named(optarg)->division : UNDIVIDED;
-			if (!watch->by)
-				usage_error("--by takes core or lpar, not '%s'", optarg);
-			break;
-		case 'L':
-			if (!numbers_parse(&watch->lpars, optarg))
-				usage_error("--lpar takes ids up to 65535, like 1,4-6, not '%s'", optarg);
-			watch->by = BY_PARTITION;
-			break;
-		case 'P':
-			add_list(&watch->pmus, "--pmu", optarg);
-			break;
-		case 'X':
-			watch->prometheus = optarg;
-			break;
-		default:
-			set_output(watch, option == 'C' ? watch_csv : watch_json);
+		for (char *c = *value; *c; c++) {
+			inside ^= *c == '/';
+			*c = *c == ',' && !inside ? '\n' : *c;
 		}
+		items = strings_split(*value, "\n");
+		if (!items.count)
+			usage_error("%s needs a value", option);
+		for_each(item, items.item, items.count)
+			strings_add(list, *item);
 	}
-	operands(0, 0);
-	if (!watch->print && !watch->prometheus)
-		watch->print = watch_table;
 }
 
-static void free_options(struct watch_options *watch)
+static void take_by(const char *text)
 {
-	strings_free(&watch->pmus);
-	strings_free(&watch->views);
-	strings_free(&watch->metrics);
-	strings_free(&watch->events);
-	strings_free(&watch->files);
-	numbers_free(&watch->lpars);
+	watch.by = scope_named(text) ? scope_named(text)->division : UNDIVIDED;
+	if (!watch.by)
+		usage_error("--by takes core or lpar, not '%s'", text);
 }
 
-static void choose(const struct watch_options *watch, struct watchlist *list)
+static void take_lpars(const char *text)
 {
-	library_init(&list->library);
-	for (size_t i = 0; i < watch->files.count; i++)
-		library_load(&list->library, watch->files.item[i]);
-	live_init(&list->live, &watch->pmus, &watch->lpars);
-	list->by = watch->by;
-	watchlist_init(list);
+	if (!numbers_parse(&watch.lpars, text))
+		usage_error("--lpar takes ids up to 65535, like 1,4-6, not '%s'", text);
+	watch.by = BY_PARTITION;
+}
 
-	for (size_t i = 0; i < watch->views.count; i++)
-		watchlist_add_view(list, watch->views.item[i]);
-	for (size_t i = 0; i < watch->metrics.count; i++)
-		watchlist_add_metric(list, watch->metrics.item[i]);
-	for (size_t i = 0; i < watch->events.count; i++)
-		watchlist_add_event(list, watch->events.item[i]);
+static void parse_options(char **argv)
+{
+	const char *interval = "1", *count = NULL;
+
+	parse_arguments(argv, (struct flag []){
+		{ "interval", 'i', .value = &interval }, { "count", 'n', .value = &count },
+		{ "view", .values = &watch.views }, { "event", 'e', .values = &watch.events },
+		{ "metric", 'M', .values = &watch.metrics }, { "metrics", .values = &watch.files },
+		{ "by", .take = take_by }, { "lpar", .take = take_lpars }, { "pmu", .values = &watch.pmus },
+		{ "csv", .on = &watch.csv }, { "json", .on = &watch.json },
+		{ "prometheus", .value = &watch.prometheus }, {}
+	}, 0, 0);
+	watch.interval = seconds_argument("--interval", interval);
+	watch.count = count ? number_argument("--count", count, 1, U32_MAX) : 0;
+	split_lists(&watch.views, "--view");
+	split_lists(&watch.events, "--event");
+	split_lists(&watch.metrics, "--metric");
+	split_lists(&watch.pmus, "--pmu");
+	if (watch.csv && watch.json)
+		usage_error("choose one of --csv and --json");
+}
+
+static void choose(struct watchlist *list)
+{
+	library_init(&list->library, &watch.files);
+	live_init(&list->live, &watch.pmus, &watch.lpars);
+	watchlist_init(list, watch.by);
+	for_each(name, watch.views.item, watch.views.count)
+		watchlist_add_view(list, *name);
+	for_each(name, watch.metrics.item, watch.metrics.count)
+		watchlist_add_metric(list, *name);
+	for_each(name, watch.events.item, watch.events.count)
+		watchlist_add_event(list, *name);
 	if (!list->chosen)
 		watchlist_add_usual(list);
 }
@@ -207,16 +157,15 @@ static bool wait_for_beat(double start, double interval)
 	return !stop_signal;
 }
 
-static int run_watch(int argc, char **argv)
+static int run_watch(char **argv)
 {
-	struct watch_options watch = { .interval = 1, .by = BY_PROCESSOR };
-	struct watchlist list = {};
+	static struct watchlist list;
 	double start;
 
-	parse_options(argc, argv, &watch);
+	parse_options(argv);
 	if (watch.prometheus)
 		check_replaceable(watch.prometheus);
-	choose(&watch, &list);
+	choose(&list);
 	if (!watchlist_start(&list))
 		die("nothing to watch: %s; see 'fwpmu status'", list.count ?
 		    "no place can be counted" : "no PMU gives memory traffic, pools or cycles");
@@ -234,16 +183,15 @@ static int run_watch(int argc, char **argv)
 		live_read(&list.live);
 		if (watch.prometheus)
 			write_prometheus(&list, &now, watch.prometheus, !done);
-		if (watch.print)
-			watch.print(&list, &now);
+		if (watch.csv || watch.json || !watch.prometheus)
+			(watch.csv ? watch_csv : watch.json ? watch_json : watch_table)(&list, &now);
 		if (fflush(stdout) || ferror(stdout))
 			break;
 	}
 
 	if (!stop_signal)
 		flush_output();
-	watchlist_free(&list);
-	free_options(&watch);
+	live_close(&list.live);
 	if (stop_signal) {
 		signal(stop_signal, SIG_DFL);
 		raise(stop_signal);
@@ -254,7 +202,6 @@ static int run_watch(int argc, char **argv)
 const struct command watch_command = {
 	.name = "watch",
 	.arguments = "[OPTION]...",
-	.summary = "show views, metrics and events at an interval",
 	.help = "Show memory bandwidth by chip, the hypervisor's pools against their limits, and\n"
 		"cycles per instruction, from whichever PMUs are there; or what the options name.\n"
 		"An interval in which firmware failed or a counter was reset is a gap, not zero.\n"

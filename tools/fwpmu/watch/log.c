@@ -36,14 +36,14 @@ static void write_figures(const struct row_writer *writer, const struct figures 
 }
 
 /* With these, a report can take ratios of sums, and the simulator can play the log. */
-static void write_events(const struct row_writer *writer, const struct watched *watched,
+static void write_events(const struct row_writer *writer, const struct places *places,
 			 const struct place *place, struct log_row row)
 {
-	const struct strings *events = &watched->places->sheet.events;
+	const struct strings *events = &places->sheet.events;
 
 	for (size_t i = 0; i < events->count; i++) {
 		/* "-e NAME" has that row already. */
-		if (place->lacks[i] || figures_find(&watched->figures, events->item[i]))
+		if (place->lacks[i] || figures_find(&places->figures, events->item[i]))
 			continue;
 		row.metric = events->item[i];
 		row.unit = "1/s";
@@ -53,9 +53,8 @@ static void write_events(const struct row_writer *writer, const struct watched *
 	}
 }
 
-static void write_watched(const struct row_writer *writer, const struct watched *watched, bool events)
+static void write_watched(const struct row_writer *writer, const struct places *places, bool events)
 {
-	const struct places *places = watched->places;
 	struct log_row row = {
 		.pmu = places->sheet.pmu,
 		.scope = places->sheet.scope->name,
@@ -75,9 +74,9 @@ static void write_watched(const struct row_writer *writer, const struct watched 
 
 		row.id = place->spot.id;
 		row.seconds = place->reading.seconds;
-		write_figures(writer, &watched->figures, place, row);
+		write_figures(writer, &places->figures, place, row);
 		if (events && !row.level)
-			write_events(writer, watched, place, row);
+			write_events(writer, places, place, row);
 	}
 }
 

@@ -73,16 +73,11 @@ static void put_label(FILE *out, char before, const char *label, const char *val
 	fputc('"', out);
 }
 
-/**
- * struct exposition - the file, in which a name's samples stand together below its help
- * @out: the file
- * @names: those that it has
- * @help: of the present one, until its first sample
- */
+/* The file, in which a name's samples stand together below its help */
 struct exposition {
 	FILE *out;
-	struct strings names;
-	const char *help;
+	struct strings names;	/* those that it has */
+	const char *help;	/* of the present one, until its first sample */
 };
 
 /* False if the file has that name already. */
@@ -177,7 +172,7 @@ static void put_metric(struct exposition *writer, const struct watchlist *list,
 		const struct figure *figure = figures_find(&list->watched[i]->figures, metric->name);
 
 		if (figure && !strcmp(figure->metric->unit, metric->unit))
-			put_figure(writer, list->watched[i]->places, figure, &series);
+			put_figure(writer, list->watched[i], figure, &series);
 	}
 }
 
@@ -185,13 +180,13 @@ static void put_places(struct exposition *writer, const struct watchlist *list)
 {
 	begin(writer, "fwpmu_place_up", "Whether firmware answered for this place in the last interval");
 	for (size_t i = 0; i < list->count; i++)
-		put_up(writer, list->watched[i]->places);
+		put_up(writer, list->watched[i]);
 	begin(writer, "fwpmu_events_total", "What an event has counted in this place since the start");
 	for (size_t i = 0; i < list->count; i++)
-		put_events(writer, list->watched[i]->places, false);
+		put_events(writer, list->watched[i], false);
 	begin(writer, "fwpmu_event_level", "The present value of an event that is a level");
 	for (size_t i = 0; i < list->count; i++)
-		put_events(writer, list->watched[i]->places, true);
+		put_events(writer, list->watched[i], true);
 
 	for (size_t i = 0; i < list->count; i++) {
 		const struct figures *figures = &list->watched[i]->figures;

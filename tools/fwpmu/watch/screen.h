@@ -5,32 +5,20 @@
 
 #include "lib/base/list.h"
 
-/**
- * struct pane - one table
- * @head: its title and headings
- * @rows: a line each, of which the last are left out if room is short
- * @gaps: for each row, whether it has a gap
- */
+/* One table */
 struct pane {
-	struct strings head;
-	struct strings rows;
-	bool *gaps;
+	struct strings head;	/* its title and headings */
+	struct strings rows;	/* a line each, of which the last are left out if room is short */
+	bool *gaps;		/* for each row, whether it has a gap */
 };
 
-/**
- * struct screen - one interval's output
- * @panes: its tables
- * @count: how many
- * @columns: its width
- * @lines: its height if it is redrawn, else 0
- * @utf8: it can show blocks
- */
+/* One interval's output */
 struct screen {
-	struct pane *panes;
+	struct pane *panes;	/* its tables */
 	size_t count;
-	int columns;
-	size_t lines;
-	bool utf8;
+	int columns;		/* its width */
+	size_t lines;		/* its height if it is redrawn, else 0 */
+	bool utf8;		/* it can show blocks */
 };
 
 void screen_init(struct screen *screen);

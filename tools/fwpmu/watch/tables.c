@@ -20,23 +20,14 @@ struct row_end {
 	double value;
 };
 
-/**
- * struct drawing - a panel on its way to the screen
- * @panel: what it shows
- * @tabular: the columns are those of the view's own Table
- * @bar: the figure that the bars show, or NULL
- * @full: what a full bar stands for
- * @table: the rows' names, and all columns
- * @end: of each row
- * @rows: how many
- */
+/* A panel on its way to the screen */
 struct drawing {
-	const struct panel *panel;
-	bool tabular;
-	const struct figure *bar;
-	double full;
-	struct table table;
-	struct row_end *end;
+	const struct panel *panel;	/* what it shows */
+	bool tabular;			/* the columns are those of the view's own Table */
+	const struct figure *bar;	/* the figure that the bars show, or NULL */
+	double full;			/* what a full bar stands for */
+	struct table table;		/* the rows' names, and all columns */
+	struct row_end *end;		/* of each row */
 	size_t rows;
 };
 
@@ -229,7 +220,7 @@ static void draw_rankings(struct screen *screen, const struct live_panel *live)
 	size_t rankings = 0;
 
 	for (size_t i = 0; view && i < view->rank.count; i++) {
-		const struct figure *by = figures_find(&live->watched->figures, view->rank.item[i]);
+		const struct figure *by = figures_find(live->all, view->rank.item[i]);
 
 		if (by)
 			draw(screen, &live->panel, by, &none,

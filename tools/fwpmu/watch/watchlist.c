@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What "fwpmu watch" shows: views, metrics and events, fitted to the live PMUs. */
-#include "fwpmu/pmu/list.h"
+#include "fwpmu/pmu/server.h"
 #include "fwpmu/watch/watchlist.h"
 #include "lib/model/fit.h"
 #include "lib/pmu/list.h"
 
-/* The families that count in any such places, as "a or b" to free; or NULL */
-static char *families_with(const struct strings *scopes, enum division division)
+/* The families that count in any of these places, as "a or b" to free; or NULL */
+static char *families_with(const struct strings *scopes)
 {
 	char *names = NULL;
 
 	for_each_family(f) {
 		const struct scope *const *scope = f->scopes;
 
-		while (*scope && !(scopes ? strings_has(scopes, (*scope)->name) :
-					    (*scope)->division == division))
+		while (*scope && !strings_has(scopes, (*scope)->name))
 			scope++;
 		if (*scope)
 			append(&names, " or ", "%s", f->name);
@@ -22,24 +21,14 @@ static char *families_with(const struct strings *scopes, enum division division)
 	return names;
 }
 
-static void check_partitions(void)
+void watchlist_init(struct watchlist *list, enum division by)
 {
-	for_each_pmu(pmu)
-		for (const struct scope *const *scope = pmu->family->scopes; *scope; scope++)
-			if ((*scope)->division == BY_PARTITION)
-				return;
-	die("counting by partition needs %s; 'fwpmu status' says why it is missing",
-	    families_with(NULL, BY_PARTITION));
-}
-
-void watchlist_init(struct watchlist *list)
-{
-	if (list->by == BY_PARTITION)
-		check_partitions();
-	list->offers = xcalloc(list->live.count, sizeof(*list->offers));
-	list->watched = xcalloc(list->live.count, sizeof(*list->watched));
-	for (size_t i = 0; i < list->live.count; i++)
-		list->offers[i].places = &list->live.offers[i];
+	list->by = by;
+	for_each_family(f)
+		for (const struct scope *const *scope = f->scopes; *scope; scope++)
+			if (by == BY_PARTITION && (*scope)->division == by && !pmu_preferred(f))
+				die("counting by partition needs %s; 'fwpmu status' says why it is missing",
+				    f->name);
 }
 
 static double last_interval(const struct figure *figure, size_t place)
@@ -48,24 +37,24 @@ static double last_interval(const struct figure *figure, size_t place)
 }
 
 static struct panel *panel_for(struct watchlist *list, const struct view *view,
-			       struct watched *watched)
+			       struct places *places)
 {
-	struct live_panel new = { { view, &watched->places->sheet, .value = last_interval }, watched };
+	struct live_panel new = { { view, &places->sheet, .value = last_interval }, &places->figures };
 	struct strings columns __autostrings = {};
 	bool in_use = false;
 
 	for (size_t i = 0; i < list->panel_count; i++) {
-		if (list->panels[i].watched == watched && list->panels[i].panel.view == view)
+		if (list->panels[i].all == new.all && list->panels[i].panel.view == view)
 			return &list->panels[i].panel;
-		in_use |= list->panels[i].watched == watched;
+		in_use |= list->panels[i].all == new.all;
 	}
 	if (!in_use)
-		list->watched[list->count++] = watched;
+		push(list->watched, list->count, places);
 	if (view)
 		columns = library_metric_names(&view->table);
 	for (size_t i = 0; i < columns.count; i++)
 		figure_fit_column(*push(new.table.item, new.table.count, xcalloc(1, sizeof(struct figure))),
-				  &watched->places->sheet, &list->library, view, columns.item[i]);
+				  &places->sheet, &list->library, view, columns.item[i]);
 	return &push(list->panels, list->panel_count, new)->panel;
 }
 
@@ -78,41 +67,41 @@ static void drop_figures(struct figures *figures, size_t count)
 }
 
 /* Returns as figure_fit(). */
-static char *add_figure(struct watchlist *list, struct watched *watched, const char *name)
+static char *add_figure(struct watchlist *list, struct places *places, const char *name)
 {
 	struct figure figure;
 	char *why;
 
-	if (figures_find(&watched->figures, name))
+	if (figures_find(&places->figures, name))
 		return NULL;
-	why = figure_fit(&figure, &watched->places->sheet, &list->library, name);
+	why = figure_fit(&figure, &places->sheet, &list->library, name);
 	if (!why)
-		push(watched->figures.item, watched->figures.count,
+		push(places->figures.item, places->figures.count,
 		     memcpy(xcalloc(1, sizeof(figure)), &figure, sizeof(figure)));
 	return why;
 }
 
 /* All of a view's metrics that fit, unless one that it needs does not; or else the one @metric */
-static char *fit(struct watchlist *list, struct watched *watched, const struct view *view,
+static char *fit(struct watchlist *list, struct places *places, const struct view *view,
 		 const char *metric)
 {
 	const struct strings one = { (char **)&metric, 1 }, *names = view ? &view->metrics : &one;
-	struct sheet *sheet = &watched->places->sheet;
-	size_t figures = watched->figures.count, events = sheet->events.count;
+	struct sheet *sheet = &places->sheet;
+	size_t figures = places->figures.count, events = sheet->events.count;
 
 	if (view && !strings_has(&view->scopes, sheet->scope->name))
 		return xstrdup("");
 	for (size_t i = 0; i < names->count; i++) {
-		char *why = add_figure(list, watched, names->item[i]);
+		char *why = add_figure(list, places, names->item[i]);
 
 		if (why && (!view || strings_has(&view->needs, names->item[i]))) {
-			drop_figures(&watched->figures, figures);
+			drop_figures(&places->figures, figures);
 			strings_truncate(&sheet->events, events);
 			return why;
 		}
 		free(why);
 	}
-	panel_show(panel_for(list, view, watched), &watched->figures, names);
+	panel_show(panel_for(list, view, places), &places->figures, names);
 	return NULL;
 }
 
@@ -124,12 +113,12 @@ static bool fit_all(struct watchlist *list, const struct view *view, const char 
 
 	for (size_t i = 0; i < list->live.count; i++) {
 		char *reason __autofree = NULL;
-		struct places *places = list->offers[i].places;
+		struct places *places = &list->live.offers[i];
 
 		if (places->sheet.scope->division && places->sheet.scope->division != by)
 			continue;
 		places->refused = NULL;
-		reason = fit(list, &list->offers[i], view, metric);
+		reason = fit(list, places, view, metric);
 		fits |= !reason;
 		if (!reason || !*reason || *why)
 			continue;
@@ -179,7 +168,7 @@ void watchlist_add_view(struct watchlist *list, const char *name)
 		die("cannot show the view %s: %s", view->name, why);
 	if (why)
 		die("cannot show the view %s: it needs the events of %s; see 'fwpmu status'", view->name,
-		    families_with(&view->scopes, UNDIVIDED) ?: "another PMU");
+		    families_with(&view->scopes) ?: "another PMU");
 }
 
 void watchlist_add_metric(struct watchlist *list, const char *name)
@@ -254,24 +243,6 @@ void watchlist_add_event(struct watchlist *list, const char *text)
 size_t watchlist_start(struct watchlist *list)
 {
 	for (size_t i = 0; i < list->count; i++)
-		places_watch(list->watched[i]->places);
+		places_watch(list->watched[i]);
 	return live_start(&list->live);
-}
-
-void watchlist_free(struct watchlist *list)
-{
-	for (size_t i = 0; i < list->live.count; i++) {
-		drop_figures(&list->offers[i].figures, 0);
-		free(list->offers[i].figures.item);
-	}
-	for (size_t i = 0; i < list->panel_count; i++) {
-		drop_figures(&list->panels[i].table, 0);
-		free(list->panels[i].table.item);
-		free(list->panels[i].panel.shown.item);
-	}
-	live_free(&list->live);
-	free(list->panels);
-	free(list->watched);
-	free(list->offers);
-	library_free(&list->library);
 }

@@ -6,16 +6,10 @@
 #include "lib/live/live.h"
 #include "lib/model/panel.h"
 
-/* The places of one offer, and all figures that anybody wants of them */
-struct watched {
-	struct places *places;
-	struct figures figures;
-};
-
-/* A view, or the figures of -e and -M.  @table holds those of a view's Table. */
+/* A view, or the figures of -e and -M.  @all are its sheet's, and @table those of a view's Table. */
 struct live_panel {
 	struct panel panel;
-	const struct watched *watched;
+	const struct figures *all;
 	struct figures table;
 };
 
@@ -25,8 +19,7 @@ struct live_panel {
  * @live: all that can be counted
  * @by: the places that go first, where a metric holds for processors and partitions
  * @chosen: the user asked for these, so logs hold their events too
- * @offers: one for each of @live's
- * @watched: those that are in use, in the order of their first use
+ * @watched: those of its offers that are in use, in the order of their first use
  * @count: how many are
  * @panels: in the order in which they are shown
  * @panel_count: how many
@@ -37,15 +30,14 @@ struct watchlist {
 	enum division by;
 	bool chosen;
 
-	struct watched *offers;
-	struct watched **watched;
+	struct places **watched;
 	size_t count;
 	struct live_panel *panels;
 	size_t panel_count;
 };
 
-/* Once @library, @live and @by are set */
-void watchlist_init(struct watchlist *list);
+/* Once @library and @live are set.  A list lasts as long as the program. */
+void watchlist_init(struct watchlist *list, enum division by);
 /* Those of the usual views that this machine has */
 void watchlist_add_usual(struct watchlist *list);
 /* These die with what is missing.  A metric may be a group, or one of firmware's formulas. */
@@ -54,6 +46,5 @@ void watchlist_add_metric(struct watchlist *list, const char *name);
 void watchlist_add_event(struct watchlist *list, const char *event);
 /* Returns the number of places. */
 size_t watchlist_start(struct watchlist *list);
-void watchlist_free(struct watchlist *list);
 
 #endif /* FWPMU_WATCH_WATCHLIST_H */

@@ -3,23 +3,12 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <unistd.h>
 
 #include "lib/base/file.h"
 
 /* Far above any firmware image, and a stop for /dev/zero */
 #define FILE_SIZE_MAX	(64 << 20)
-
-/* A path that is too long becomes "", which names nothing. */
-#define format_path(buffer, fmt) do {						\
-	va_list args;								\
-										\
-	va_start(args, fmt);							\
-	if (vsnprintf(buffer, PATH_MAX, fmt, args) >= PATH_MAX)			\
-		*(buffer) = '\0';						\
-	va_end(args);								\
-} while (0)
 
 const char *sysfs(void)
 {
@@ -64,10 +53,9 @@ int file_read_all(struct blob *blob, int fd)
 
 int file_read(struct blob *blob, const char *path, ...)
 {
-	char name[PATH_MAX];
+	char *name __autofree = formatted(path);
 	int fd, err;
 
-	format_path(name, path);
 	*blob = (struct blob){};
 	fd = open(name, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
@@ -91,10 +79,9 @@ struct blob file_load(const char *path)
 
 int file_write(int flags, const void *data, size_t size, const char *path, ...)
 {
-	char name[PATH_MAX];
+	char *name __autofree = formatted(path);
 	int fd, err = 0;
 
-	format_path(name, path);
 	fd = open(name, O_WRONLY | O_TRUNC | O_CLOEXEC | flags, 0666);
 	if (fd < 0)
 		return -errno;
@@ -115,18 +102,17 @@ int file_write(int flags, const void *data, size_t size, const char *path, ...)
 
 bool file_exists(const char *path, ...)
 {
-	char name[PATH_MAX];
+	char *name __autofree = formatted(path);
 
-	format_path(name, path);
 	return !access(name, F_OK);
 }
 
 char *file_line(const char *path, ...)
 {
 	struct blob blob __autoblob = {};
-	char name[PATH_MAX], *line;
+	char *name __autofree = formatted(path);
+	char *line;
 
-	format_path(name, path);
 	if (file_read(&blob, "%s", name))
 		return NULL;
 	line = trim(blob.data);
@@ -135,12 +121,18 @@ char *file_line(const char *path, ...)
 
 bool file_number(u64 *value, const char *path, ...)
 {
-	char *line __autofree = NULL;
-	char name[PATH_MAX];
+	char *name __autofree = formatted(path);
+	char *line __autofree = file_line("%s", name);
 
-	format_path(name, path);
-	line = file_line("%s", name);
 	return line && parse_u64(line, value);
+}
+
+struct strings file_lines(const char *path, ...)
+{
+	char *name __autofree = formatted(path);
+	struct blob text __autoblob = {};
+
+	return strings_split(file_read(&text, "%s", name) ? "" : text.data, "\r\n");
 }
 
 static int is_listed(const struct dirent *entry)
@@ -154,10 +146,9 @@ struct strings file_list(const char *path, ...)
 {
 	struct dirent **entries __autofree = NULL;
 	struct strings list = {};
-	char name[PATH_MAX];
+	char *name __autofree = formatted(path);
 	int count;
 
-	format_path(name, path);
 	count = scandir(name, &entries, is_listed, versionsort);
 	for (int i = 0; i < count; i++) {
 		strings_add(&list, entries[i]->d_name);

@@ -36,6 +36,8 @@ __printf(1, 2) bool file_exists(const char *path, ...);
 /* A one-line file, trimmed and fit for a terminal, or NULL. */
 __printf(1, 2) char *file_line(const char *path, ...);
 __printf(2, 3) bool file_number(u64 *value, const char *path, ...);
+/* Those that are not empty; none if the file cannot be read */
+__printf(1, 2) struct strings file_lines(const char *path, ...);
 /* Sorted.  Leaves out hidden names, and those unfit for a terminal. */
 __printf(1, 2) struct strings file_list(const char *path, ...);
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Allocation that dies when memory runs out. */
+/* Dying with a message, and allocation that does so when memory runs out. */
+#include <err.h>
+
 #include "lib/base/memory.h"
 
 void *allocated(void *memory)
@@ -40,4 +42,23 @@ char *xvasprintf(const char *fmt, va_list args)
 char *xasprintf(const char *fmt, ...)
 {
 	return formatted(fmt);
+}
+
+void note(const char *fmt, ...)
+{
+	va_list args;
+
+	fflush(stdout);
+	va_start(args, fmt);
+	vwarnx(fmt, args);
+	va_end(args);
+}
+
+void die(const char *fmt, ...)
+{
+	va_list args;
+
+	fflush(stdout);
+	va_start(args, fmt);
+	verrx(EXIT_FAILURE, fmt, args);
 }

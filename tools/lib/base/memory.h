@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Allocation that dies when memory runs out. */
+/* Dying with a message, and allocation that does so when memory runs out. */
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
-#include "lib/base/message.h"
+#include <fwpmu/pure.h>
+
+/* One line on standard error.  die() then exits with 1. */
+__printf(1, 2) void note(const char *fmt, ...);
+__printf(1, 2) _Noreturn void die(const char *fmt, ...);
 
 /* Dies if @memory is NULL. */
 void *allocated(void *memory);
 /* xgrow() resizes an array. */
 void *xcalloc(size_t count, size_t size);
 void *xgrow(void *array, size_t count, size_t size);
+/* The same, with room for one item more than @count; for push() */
+void *with_room(void *array, size_t count, size_t size);
 char *xstrdup(const char *text);
 __printf(1, 2) char *xasprintf(const char *fmt, ...);
 __printf(1, 0) char *xvasprintf(const char *fmt, va_list args);
@@ -36,8 +42,6 @@ __printf(1, 0) char *xvasprintf(const char *fmt, va_list args);
 /* Each item of an array, which may be NULL if it has none */
 #define for_each(item, array, count) \
 	for (typeof(&*(array)) item = (array); item && item < (array) + (count); item++)
-
-void *with_room(void *array, size_t count, size_t size);
 
 #define container_of(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 

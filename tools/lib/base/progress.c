@@ -18,6 +18,14 @@ double monotonic_seconds(void)
 	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
+void sleep_until(double seconds)
+{
+	struct timespec until = { seconds, (seconds - floor(seconds)) * 1e9 };
+
+	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
+		;
+}
+
 void progress(const char *fmt, ...)
 {
 	double now = monotonic_seconds();

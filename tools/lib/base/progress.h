@@ -3,10 +3,11 @@
 #ifndef BASE_PROGRESS_H
 #define BASE_PROGRESS_H
 
-#include "lib/base/message.h"
+#include "lib/base/memory.h"
 
 /* Seconds on a clock that never jumps */
 double monotonic_seconds(void);
+void sleep_until(double seconds);
 
 /*
  * Rewrite the line on standard error, if that is a terminal.  Cheap enough for a

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Text files that people write, with one statement on each line. */
 #include "lib/base/script.h"
-#include "lib/base/words.h"
 
 void script_open(struct script *script, const char *path)
 {
@@ -33,7 +32,7 @@ static bool read_line(struct script *script)
 	script->number++;
 	while ((c = getc(script->file)) != EOF && c != '\n' && c != '\r') {
 		if (!c)
-			script_die(script, "it has NUL bytes; save the file as ASCII or UTF-8");
+			script_die(script, "the file has NUL bytes; save it as ASCII or UTF-8");
 		comment |= c == '#';
 		if (comment)
 			continue;

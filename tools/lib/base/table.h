@@ -11,18 +11,12 @@ struct table_column {
 	int width;
 };
 
-/**
- * struct table - add all columns, then the cells row by row
- * @column: from left to right
- * @columns: how many
- * @cells: the headings, and then each row
- * @space: between two columns; 1 if it is not set
- */
+/* Add all columns, then the cells row by row */
 struct table {
-	struct table_column *column;
+	struct table_column *column;	/* from left to right */
 	size_t columns;
-	struct strings cells;
-	int space;
+	struct strings cells;		/* the headings, and then each row */
+	int space;			/* between two columns; 1 if it is not set */
 };
 
 /* A column of text, and one of numbers */

@@ -26,6 +26,17 @@ void print_wrapped(const char *lead, const char *text)
 	putchar('\n');
 }
 
+void print_member(const char *lead, json_t *object, const char *key, const char *separator)
+{
+	char *text __autofree = xstrdup(json_text(object, key));
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(json_object_get(object, key), i, item)
+		append(&text, i ? separator : "", "%s", json_string_value(item));
+	print_wrapped(lead, text);
+}
+
 struct winsize terminal_size(void)
 {
 	struct winsize size = {};

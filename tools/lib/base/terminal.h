@@ -5,10 +5,12 @@
 
 #include <sys/ioctl.h>
 
-#include "lib/base/list.h"
+#include "lib/base/json.h"
 
 /* Print @text after @lead, with later lines indented as far; nothing if it is empty. */
 void print_wrapped(const char *lead, const char *text);
+/* The same for a member that is a string, or a list of them */
+void print_member(const char *lead, json_t *object, const char *key, const char *separator);
 /* Zeroes if the output is no terminal; no rows if it does not tell. */
 struct winsize terminal_size(void);
 /* Dies if anything could not be written. */

@@ -5,6 +5,8 @@
 
 #include "lib/base/memory.h"
 
+#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
+
 /* Add to a string that is NULL at first, with @separator between the pieces. */
 __printf(3, 4) void append(char **list, const char *separator, const char *fmt, ...);
 

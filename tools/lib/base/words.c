@@ -1,26 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Small text files that people edit. */
+#include "lib/base/script.h"
 #include "lib/base/words.h"
 
-char *read_text(const char *path)
+struct strings read_lines(const char *path)
 {
-	struct blob blob __autoblob = file_load(path);
+	struct strings lines = {};
+	struct script script;
 
-	if (!blob.size)
+	script_open(&script, path);
+	for (const char *line; (line = script_next(&script));)
+		strings_add(&lines, line);
+	fclose(script.file);
+	if (!lines.count)
 		die("%s is empty", path);
-	if (strlen(blob.data) < blob.size)
-		die("%s should be plain text, but it has NUL bytes; save it as ASCII or UTF-8", path);
-	return xstrdup(blob.data + (starts_with(blob.data, BYTE_ORDER_MARK) ? 3 : 0));
+	return lines;
 }
 
 struct strings read_words(const char *path)
 {
-	char *text __autofree = read_text(path);
-	struct strings words;
+	struct strings lines __autostrings = read_lines(path);
+	char *text __autofree = strings_join(&lines, " ");
+	struct strings words = strings_split(text, " \t,");
 
-	for (char *comment = text; (comment = strchr(comment, '#'));)
-		memset(comment, ' ', strcspn(comment, "\r\n"));
-	words = strings_split(text, " \t\r\n,");
 	if (!words.count)
 		die("%s is empty", path);
 	return words;

@@ -5,10 +5,8 @@
 
 #include "lib/base/file.h"
 
-#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
-
-char *read_text(const char *path);
-/* The words of a text file, without its comments; at least one */
+/* Without comments; at least one */
+struct strings read_lines(const char *path);
 struct strings read_words(const char *path);
 /* A word of a file, fit for a message */
 char *word_shown(const char *word);

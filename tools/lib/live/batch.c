@@ -266,10 +266,10 @@ static bool had_failure(const struct batch *batch)
 	return batch->seen.failed || batch->seen.lost;
 }
 
-enum verdict { AS_BEFORE, ALL_ABSENT, ASK_FIRMWARE };
+enum judgement { AS_BEFORE, ALL_ABSENT, ASK_FIRMWARE };
 
 /* Judge the runs that stood still in a read that failed.  Returns the events marked absent. */
-static u64 mark_absent(struct batches *batches, const struct pmu *pmu, enum verdict verdict)
+static u64 mark_absent(struct batches *batches, const struct pmu *pmu, enum judgement judgement)
 {
 	u64 events = 0;
 
@@ -281,8 +281,8 @@ static u64 mark_absent(struct batches *batches, const struct pmu *pmu, enum verd
 
 			if (!had_failure(batch) || has_moved(run))
 				run->absent = false;
-			else if (verdict != AS_BEFORE)
-				run->absent = verdict == ALL_ABSENT || run_try(run);
+			else if (judgement != AS_BEFORE)
+				run->absent = judgement == ALL_ABSENT || run_try(run);
 			events += run->absent ? run->count : 0;
 		}
 	}

@@ -44,20 +44,13 @@ struct run {
 	struct counter counter[];
 };
 
-/**
- * struct batches - all groups
- * @batch: each of them
- * @count: how many
- * @started: so many are running; those after them still take runs
- * @unanswered: the PMU's count of such events, after the last read that failed
- * @absent: how many of ours were then marked absent
- */
+/* All groups */
 struct batches {
 	struct batch **batch;
 	size_t count;
-	size_t started;
-	u64 unanswered;
-	u64 absent;
+	size_t started;	/* so many are running; those after them still take runs */
+	u64 unanswered;	/* the PMU's count of such events, after the last read that failed */
+	u64 absent;	/* how many of ours were then marked absent */
 };
 
 /* The most events that a run of this PMU may have */

@@ -152,14 +152,8 @@ void live_search(struct live *live)
 	batches_start(&live->opener.batches);
 }
 
-void live_free(struct live *live)
+void live_close(struct live *live)
 {
 	go_to_counters(live);
 	batches_close(&live->opener.batches);
-	for (size_t i = 0; i < live->count; i++) {
-		free(live->searches[i].spots.item);
-		places_free(&live->offers[i]);
-	}
-	free(live->searches);
-	free(live->offers);
 }

@@ -32,6 +32,6 @@ size_t live_start(struct live *live);
 void live_read(struct live *live);
 /* Between two intervals: look for places that have come. */
 void live_search(struct live *live);
-void live_free(struct live *live);
+void live_close(struct live *live);
 
 #endif /* LIVE_LIVE_H */

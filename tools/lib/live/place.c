@@ -106,18 +106,6 @@ void places_add(struct places *places, struct place *place)
 	sheet->reading[at] = &place->reading;
 }
 
-void places_free(struct places *places)
-{
-	while (places->sheet.count)
-		place_free(place_at(&places->sheet, --places->sheet.count));
-	for (size_t i = 0; places->columns && i < places->sheet.events.count; i++)
-		free(places->columns[i].events);
-	free(places->columns);
-	free(places->sheet.reading);
-	strings_free(&places->sheet.events);
-	free(places->units);
-}
-
 struct place *place_new(const struct places *places, const struct spot *spot)
 {
 	size_t columns = places->sheet.events.count;

@@ -39,6 +39,7 @@ struct column {
 /**
  * struct places - the places of one kind that one PMU counts in
  * @sheet: what to count in each, and those that were found, in order
+ * @figures: all that anybody wants of it
  * @units: that PMU, or the units of a chip, which count as one
  * @unit_count: how many
  * @columns: the sheet's, as events; NULL if these places are not watched
@@ -49,6 +50,7 @@ struct column {
  */
 struct places {
 	struct sheet sheet;
+	struct figures figures;
 	const struct pmu **units;
 	size_t unit_count;
 	struct column *columns;
@@ -68,7 +70,6 @@ const char *places_offer(const struct sheet *sheet, const char *column);
 void places_watch(struct places *places);
 struct place *places_find(const struct places *places, u64 number);
 void places_add(struct places *places, struct place *place);
-void places_free(struct places *places);
 
 struct place *place_new(const struct places *places, const struct spot *spot);
 /* Add the runs of one member, closed.  Returns the index of the first. */

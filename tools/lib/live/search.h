@@ -5,22 +5,14 @@
 
 #include "lib/live/place.h"
 
-/**
- * struct opener - what all searches share
- * @batches: where events are opened
- * @named: the partitions that the user named
- * @limit: on descriptors
- * @needed: descriptors for all that was found
- * @running: the start is over, and nothing is fatal any more
- * @past_limit: a search that found no descriptors has said so
- */
+/* What all searches share */
 struct opener {
-	struct batches batches;
-	const struct numbers *named;
-	u64 limit;
-	u64 needed;
-	bool running;
-	bool past_limit;
+	struct batches batches;		/* where events are opened */
+	const struct numbers *named;	/* the partitions that the user named */
+	u64 limit;			/* on descriptors */
+	u64 needed;			/* descriptors for all that was found */
+	bool running;			/* the start is over, and nothing is fatal any more */
+	bool past_limit;		/* a search that found no descriptors has said so */
 };
 
 /**

@@ -23,22 +23,14 @@ struct observation {
 	double seconds;
 };
 
-/**
- * struct track - one event, from read to read
- * @value: its last count, or level
- * @known: that was a true reading
- * @resets: how many resets its driver has told of
- * @was_reset: one of them came since the last interval
- * @delta: its rise in the last interval
- * @gap: why @delta, or for a level @value, means nothing
- */
+/* One event, from read to read */
 struct track {
-	u64 value;
-	bool known;
-	u32 resets;
-	bool was_reset;
-	u64 delta;
-	enum gap gap;
+	u64 value;	/* its last count, or level */
+	bool known;	/* that was a true reading */
+	u32 resets;	/* how many resets its driver has told of */
+	bool was_reset;	/* one of them came since the last interval */
+	u64 delta;	/* its rise in the last interval */
+	enum gap gap;	/* why @delta, or for a level @value, means nothing */
 };
 
 void track_counter(struct track *track, const struct observation *seen, u64 value);

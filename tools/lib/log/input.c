@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A file by lines or cells, in a buffer that does not grow. */
-
 #include "lib/log/input.h"
 
 #define BUFFER_SIZE	(2 * LOG_LINE_MAX)
@@ -59,8 +58,8 @@ struct input *input_open(struct log *log, FILE *file)
 	input_refill(in);
 	if (memchr(in->buffer, 0, min_t(size_t, in->bytes, 64)))
 		log_fault(in->log, "this is not UTF-8 text; unpack it, or save it as CSV in UTF-8");
-	if (starts_with(in->buffer, "\ufeff"))
-		in->next += strlen("\ufeff");
+	if (starts_with(in->buffer, BYTE_ORDER_MARK))
+		in->next += strlen(BYTE_ORDER_MARK);
 	in->line_end = !strchr(in->buffer, '\n') && strchr(in->buffer, '\r') ? '\r' : '\n';
 	return in;
 }

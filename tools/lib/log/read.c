@@ -2,8 +2,8 @@
 /* Reading a log: telling which program wrote it, and with which separator. */
 #include <sys/stat.h>
 
-#include "lib/base/command.h"
 #include "lib/base/progress.h"
+#include "lib/command/command.h"
 #include "lib/log/formats.h"
 #include "lib/log/read.h"
 #include "lib/log/record.h"
@@ -80,15 +80,14 @@ char *log_read(struct log *log, FILE *file)
 	return fault;
 }
 
-void log_option(struct log *log, int option)
+void log_settle(struct log *log, const char *machine, const char *dates)
 {
-	if (option == 'Z')
-		log->machine = machine_argument(optarg, &(const struct family *){ NULL });
-	if (option == 'D' && strcmp(optarg, "dmy") && strcmp(optarg, "mdy"))
-		usage_error("--dates takes dmy or mdy, not '%s'", optarg);
-	if (option == 'D')
-		log->dates = *optarg == 'd' ? DAY_FIRST : MONTH_FIRST;
-	log->hex |= option == 'X';
+	const struct family *family;
+
+	log->machine = machine ? machine_argument(machine, &family) : NULL;
+	if (dates && strcmp(dates, "dmy") && strcmp(dates, "mdy"))
+		usage_error("--dates takes dmy or mdy, not '%s'", dates);
+	log->dates = !dates ? DATES_UNKNOWN : *dates == 'd' ? DAY_FIRST : MONTH_FIRST;
 }
 
 char *log_name(const char *path)

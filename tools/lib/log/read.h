@@ -8,8 +8,8 @@
 /* Returns NULL, or the line and cause of a fault as a string to free. */
 char *log_read(struct log *log, FILE *file);
 
-/* --machine is 'Z', --dates 'D' and --hex 'X'.  Other options are left alone. */
-void log_option(struct log *log, int option);
+/* Take the values of --machine and --dates, or NULL. */
+void log_settle(struct log *log, const char *machine, const char *dates);
 /* For a message, as a string to free */
 char *log_name(const char *path);
 /* Open a file or "-", or die. */

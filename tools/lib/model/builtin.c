@@ -16,7 +16,7 @@ asm(".pushsection .rodata\n"
 	".byte 0\n"
 	".popsection");
 
-void library_init(struct library *library)
+void library_init(struct library *library, const struct strings *files)
 {
 	*library = (struct library){};
 	for (const char *text = builtin_metrics; *text; text += strlen(text) + 1) {
@@ -27,4 +27,6 @@ void library_init(struct library *library)
 			die("a built-in metric is wrong: %s", fault);
 		json_decref(entries);
 	}
+	for (size_t i = 0; i < files->count; i++)
+		library_load(library, files->item[i]);
 }

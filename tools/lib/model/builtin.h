@@ -5,7 +5,7 @@
 
 #include "lib/model/library.h"
 
-/* Begin a library with them. */
-void library_init(struct library *library);
+/* Begin a library with them, and then a user's @files. */
+void library_init(struct library *library, const struct strings *files);
 
 #endif /* MODEL_BUILTIN_H */

@@ -2,7 +2,6 @@
 /* The one evaluator.  Operands come before their steps, so one pass does it. */
 #include <math.h>
 
-#include "lib/base/memory.h"
 #include "lib/model/formula.h"
 
 unsigned int operand_count(enum operation op)

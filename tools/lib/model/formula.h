@@ -20,18 +20,12 @@ enum operation {
 	OP_IF,
 };
 
-/**
- * struct step - one operation
- * @op: which
- * @operand: earlier steps; for OP_COLUMN the first is the column
- * @number: for OP_NUMBER
- * @name: a metric, or an event as "NAME" or "pmu/NAME,terms/"
- */
+/* One operation */
 struct step {
 	enum operation op;
-	unsigned int operand[3];
-	double number;
-	char *name;
+	unsigned int operand[3];	/* earlier steps; for OP_COLUMN the first is the column */
+	double number;			/* for OP_NUMBER */
+	char *name;			/* a metric, or an event as "NAME" or "pmu/NAME,terms/" */
 };
 
 /* The result is that of step @result. */

@@ -10,15 +10,21 @@
 
 /* An entry, the word of its "Each" that stands for "{}" this time, and its first fault */
 struct entry {
+	struct library *library;
 	json_t *json;
 	const char *each;
 	char *fault;
 };
 
-/* Returns a string to free that is fit for a terminal, or NULL if there is no @fallback either. */
+static void *owned(struct library *library, void *memory)
+{
+	return *push(library->owned, library->owned_count, memory);
+}
+
+/* The library's copy, fit for a terminal; or NULL if there is no @fallback either. */
 static char *member(struct entry *entry, const char *key, const char *fallback)
 {
-	char *filled __autofree = NULL;
+	char *filled = NULL;
 	json_t *json = json_object_get(entry->json, key);
 	const char *text = json_string_value(json) ?: fallback, *hole;
 
@@ -33,43 +39,33 @@ static char *member(struct entry *entry, const char *key, const char *fallback)
 	append(&filled, "", "%s", text);
 	for (char *c = filled; (c = strpbrk(c, "\t\r\n"));)
 		*c = ' ';
-	return clean_copy(filled, strlen(filled));
+	return owned(entry->library, cleaned(filled));
+}
+
+static struct strings owned_list(struct library *library, struct strings list)
+{
+	for_each(item, list.item, list.count)
+		owned(library, *item);
+	owned(library, list.item);
+	return list;
 }
 
 static struct strings members(struct entry *entry, const char *key)
 {
-	char *text __autofree = member(entry, key, "");
-
-	return strings_split(text, ";|");
-}
-
-static void metric_free(struct metric *metric)
-{
-	free(metric->name);
-	free(metric->text);
-	free(metric->description);
-	free(metric->source);
-	free(metric->heading);
-	free(metric->unit);
-	free(metric->pmu);
-	strings_free(&metric->machines);
-	strings_free(&metric->groups);
-	strings_free(&metric->classes);
-	formula_free(&metric->formula);
-	free(metric);
+	return owned_list(entry->library, strings_split(member(entry, key, ""), ";|"));
 }
 
 static void read_units(struct entry *entry, struct metric *metric)
 {
-	char *scale __autofree = member(entry, "ScaleUnit", "1");
-	char *decimals __autofree = member(entry, "Decimals", "3");
+	char *scale = member(entry, "ScaleUnit", "1");
+	char *decimals = member(entry, "Decimals", "3");
 	char *unit;
 	u64 count;
 
 	metric->scale = strtod(scale, &unit);
 	if (unit == scale)
 		metric->scale = 1;
-	metric->unit = xstrdup(trim(unit));
+	metric->unit = trim(unit);
 	if (!entry->fault && !isnormal(metric->scale))
 		entry->fault = xasprintf("ScaleUnit '%s' has no usable factor", scale);
 	if (parse_u64(decimals, &count) && count <= 9)
@@ -79,10 +75,11 @@ static void read_units(struct entry *entry, struct metric *metric)
 }
 
 /* The new definition goes to position *@at, which then moves on. */
-static void add_metric(struct library *library, size_t *at, struct entry *entry, const char *source,
+static void add_metric(struct entry *entry, size_t *at, const char *source,
 		       char *(*parse)(struct formula *formula, const char *text))
 {
-	struct metric *metric = xcalloc(1, sizeof(*metric));
+	struct library *library = entry->library;
+	struct metric *metric = owned(library, xcalloc(1, sizeof(*metric)));
 
 	metric->name = member(entry, "MetricName", "");
 	metric->text = member(entry, "MetricExpr", NULL);
@@ -102,7 +99,7 @@ static void add_metric(struct library *library, size_t *at, struct entry *entry,
 	if (!entry->fault)
 		entry->fault = parse(&metric->formula, metric->text);
 	if (entry->fault) {
-		metric_free(metric);
+		formula_free(&metric->formula);
 		return;
 	}
 
@@ -118,23 +115,19 @@ static void add_alias(struct library *library, struct entry *entry)
 
 	alias.name = member(entry, "EventName", "");
 	alias.events = members(entry, alias.sum ? "SumOf" : "FirstOf");
-	if (!alias.events.count) {
-		/* perf's own entries for events: the drivers know those. */
-		free(alias.name);
-		return;
-	}
-	push(library->aliases, library->alias_count, alias);
+	/* perf's own entries for events have neither: the drivers know those. */
+	if (alias.events.count)
+		push(library->aliases, library->alias_count, alias);
 }
 
 /* Names of metrics and of groups, as the metrics' own names */
-static struct strings view_metrics(const struct library *library, struct entry *entry,
-				   const char *key)
+static struct strings view_metrics(struct entry *entry, const char *key)
 {
-	struct strings names __autostrings = members(entry, key);
+	struct strings names = members(entry, key);
 	struct strings all = {};
 
 	for (size_t i = 0; i < names.count; i++) {
-		struct strings some __autostrings = library_select(library, names.item[i]);
+		struct strings some __autostrings = library_select(entry->library, names.item[i]);
 
 		if (!some.count && !entry->fault)
 			entry->fault = xasprintf("%s: no metric %s is defined above", key,
@@ -142,23 +135,16 @@ static struct strings view_metrics(const struct library *library, struct entry *
 		for (size_t j = 0; j < some.count; j++)
 			strings_add_once(&all, some.item[j]);
 	}
-	return all;
-}
-
-static bool says(struct entry *entry, const char *key, const char *word)
-{
-	char *text __autofree = member(entry, key, "");
-
-	return !strcasecmp(text, word);
+	return owned_list(entry->library, all);
 }
 
 static void add_table(struct library *table, struct entry *view)
 {
-	struct entry column = {};
+	struct entry column = { table };
 	size_t i, at = 0;
 
 	json_array_foreach(json_object_get(view->json, "Table"), i, column.json)
-		add_metric(table, &at, &column, "", formula_parse);
+		add_metric(&column, &at, "", formula_parse);
 	while (at)
 		table->metrics[--at]->tabular = true;
 	if (column.fault && !view->fault)
@@ -172,14 +158,14 @@ static void add_view(struct library *library, struct entry *entry)
 		.name = member(entry, "ViewName", ""),
 		.title = member(entry, "BriefDescription", ""),
 		.scopes = members(entry, "Scopes"),
-		.metrics = view_metrics(library, entry, "Metrics"),
-		.needs = view_metrics(library, entry, "Needs"),
-		.rank = view_metrics(library, entry, "Rank"),
+		.metrics = view_metrics(entry, "Metrics"),
+		.needs = view_metrics(entry, "Needs"),
+		.rank = view_metrics(entry, "Rank"),
 		.charts = members(entry, "Charts"),
-		.usual = says(entry, "Usual", "yes"),
+		.usual = !strcasecmp(member(entry, "Usual", ""), "yes"),
 		.heading = member(entry, "Heading", ""),
-		.bare_ids = says(entry, "RowNames", "id"),
-		.verdict = view_metrics(library, entry, "Verdict"),
+		.bare_ids = !strcasecmp(member(entry, "RowNames", ""), "id"),
+		.verdict = view_metrics(entry, "Verdict"),
 		.no_machine = member(entry, "WithoutMachine", ""),
 		.no_events = member(entry, "WithoutEvents", ""),
 	};
@@ -190,37 +176,37 @@ static void add_view(struct library *library, struct entry *entry)
 	if (!entry->fault && (!*view.name || !view.scopes.count || !view.metrics.count))
 		entry->fault = xstrdup("it needs a ViewName, Scopes and Metrics");
 	if (!view.needs.count && view.metrics.count)
-		strings_add(&view.needs, view.metrics.item[0]);
+		view.needs = (struct strings){ view.metrics.item, 1 };
 	push(library->views, library->view_count, view);
 }
 
 static void add_entry(struct library *library, size_t *at, struct entry *entry, const char *source)
 {
-	struct strings each __autostrings = members(entry, "Each");
+	struct strings each = members(entry, "Each");
 
 	if (json_object_get(entry->json, "ViewName"))
 		add_view(library, entry);
 	else if (json_object_get(entry->json, "EventName"))
 		add_alias(library, entry);
 	else if (!each.count)
-		add_metric(library, at, entry, source, formula_parse);
+		add_metric(entry, at, source, formula_parse);
 
 	for (size_t i = 0; i < each.count && !entry->fault; i++) {
 		entry->each = each.item[i];
-		add_metric(library, at, entry, source, formula_parse);
+		add_metric(entry, at, source, formula_parse);
 	}
 	entry->each = NULL;
 }
 
 char *library_add(struct library *library, json_t *entries, const char *source)
 {
-	struct entry entry = {};
+	struct entry entry = { library };
 	size_t i, at = 0;
 
 	if (!json_is_array(entries))
 		return xstrdup("it is not a list of metrics: it should begin with '['");
 	json_array_foreach(entries, i, entry.json) {
-		char *name __autofree = member(&entry, "MetricName", NULL);
+		char *name = member(&entry, "MetricName", NULL);
 		char *fault __autofree = NULL;
 
 		name = name ?: member(&entry, "ViewName", "no name");
@@ -252,10 +238,10 @@ void library_load(struct library *library, const char *path)
 char *library_add_one(struct library *library, json_t *json, const char *source,
 		      char *(*parse)(struct formula *formula, const char *text))
 {
-	struct entry entry = { .json = json };
+	struct entry entry = { library, json };
 	size_t at = 0;
 
-	add_metric(library, &at, &entry, source, parse);
+	add_metric(&entry, &at, source, parse);
 	json_decref(json);
 	return entry.fault;
 }
@@ -275,32 +261,16 @@ char *library_add_event(struct library *library, const char *event, bool level)
 
 void library_free(struct library *library)
 {
-	while (library->metric_count)
-		metric_free(library->metrics[--library->metric_count]);
-	for (size_t i = 0; i < library->alias_count; i++) {
-		free(library->aliases[i].name);
-		strings_free(&library->aliases[i].events);
-	}
-	for (size_t i = 0; i < library->view_count; i++) {
-		struct view *view = &library->views[i];
-
-		free(view->name);
-		free(view->title);
-		strings_free(&view->scopes);
-		strings_free(&view->metrics);
-		strings_free(&view->needs);
-		strings_free(&view->rank);
-		strings_free(&view->charts);
+	for_each(metric, library->metrics, library->metric_count)
+		formula_free(&(*metric)->formula);
+	for_each(view, library->views, library->view_count)
 		library_free(&view->table);
-		free(view->heading);
-		strings_free(&view->verdict);
-		free(view->no_machine);
-		free(view->no_events);
-	}
+	for_each(memory, library->owned, library->owned_count)
+		free(*memory);
+	free(library->owned);
 	free(library->metrics);
 	free(library->aliases);
 	free(library->views);
-	*library = (struct library){};
 }
 
 const struct metric *library_metric(const struct library *library, const char *name)

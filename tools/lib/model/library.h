@@ -49,6 +49,8 @@ struct library {
 	size_t alias_count;
 	struct view *views;
 	size_t view_count;
+	void **owned;		/* the metrics, and all texts and lists of them */
+	size_t owned_count;
 };
 
 /**

@@ -5,16 +5,11 @@
 
 #include "lib/model/figure.h"
 
-/**
- * struct sum - a figure's inputs, added up where none of them had a gap
- * @readings: how many were added
- * @seconds: their time
- * @input: each; a level is times its seconds
- */
+/* A figure's inputs, added up where none of them had a gap */
 struct sum {
-	u64 readings;
-	double seconds;
-	double input[];
+	u64 readings;	/* how many were added */
+	double seconds;	/* their time */
+	double input[];	/* each; a level is times its seconds */
 };
 
 /* To free() */

@@ -49,6 +49,7 @@ struct models {
  * @name: of the simulator's model, and in profiles and JSON
  * @module: our driver
  * @scopes: the kinds of place that it counts in, then NULL
+ * @device: a file through which programs also use that driver
  * @shares: our driver takes prefix=, to run beside the in-tree driver
  * @unit_prefix: there is a PMU for each unit of a chip, and their names begin so
  * @companion: an in-tree PMU for which we have no driver, but which watch reads
@@ -66,6 +67,7 @@ struct family {
 	const char *name;
 	const char *module;
 	const struct scope *const *scopes;
+	const char *device;
 	bool shares;
 	const char *unit_prefix;
 	const char *companion;
@@ -82,6 +84,15 @@ struct family {
 static inline const char *refusal_of(const struct pmu *pmu, int err)
 {
 	return pmu->family->refusal ? pmu->family->refusal(err) : NULL;
+}
+
+/* In a list that ends with NULL, the table whose first member is @family; or else @none */
+static inline const void *family_table(const void *const *list, const struct family *family,
+				       const void *none)
+{
+	while (*list && *(const struct family *const *)*list != family)
+		list++;
+	return *list ?: none;
 }
 
 #endif /* PMU_FAMILY_H */

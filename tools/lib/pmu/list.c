@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of families, and the PMUs that this machine has of them. */
-#include "lib/base/command.h"
+#include "lib/command/command.h"
 #include "lib/pmu/cpum_cf/cpum_cf.h"
 #include "lib/pmu/hv_24x7.h"
 #include "lib/pmu/imc.h"

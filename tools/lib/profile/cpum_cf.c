@@ -2,7 +2,6 @@
 /* cpum_cf's part of a profile. */
 #include "lib/base/words.h"
 #include "lib/pmu/cpum_cf/cpum_cf.h"
-#include "lib/pmu/cpum_cf/facility.h"
 #include "lib/profile/part.h"
 #include "lib/profile/save.h"
 
@@ -37,14 +36,12 @@ static void cpum_cf_read_profile(struct part *part, const char *dir)
 {
 	char *levels_path __autofree = xasprintf("%s/service_levels", dir);
 	char *sysinfo_path __autofree = xasprintf("%s/sysinfo", dir);
-	char *levels __autofree = read_text(levels_path);
-	char *sysinfo __autofree = read_text(sysinfo_path);
 	struct facility facility;
 	unsigned int type;
 
-	check_line(facility_parse(levels, &facility), levels_path,
+	check_line(facility_parse(read_lines(levels_path), &facility), levels_path,
 		   "CPU-MF: Counter facility: version=3.6 authorization=002f");
-	check_line(machine_type_parse(sysinfo, &type), sysinfo_path, "Type: 8561");
+	check_line(machine_type_parse(read_lines(sysinfo_path), &type), sysinfo_path, "Type: 8561");
 	part_printf(part, "version", "%u.%u", facility.cfvn, facility.csvn);
 	part_printf(part, "authorization", "0x%x", facility.authorization);
 	part_printf(part, "machine", "0x%x", type);

@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each PMU's struct profile_format. */
-#include "lib/profile/list.h"
+#include "lib/profile/part.h"
 
 extern const struct profile_format hv_24x7_format, imc_format, cpum_cf_format;
 
 const struct profile_format *format_of(const struct family *family)
 {
-	static const struct profile_format none, *const all[] = {
-		&hv_24x7_format, &imc_format, &cpum_cf_format,
-	};
+	static const struct profile_format none;
 
-	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
-		if (all[i]->family == family)
-			return all[i];
-	return &none;
+	return family_table((const void *[]){
+		&hv_24x7_format, &imc_format, &cpum_cf_format, NULL
+	}, family, &none);
 }

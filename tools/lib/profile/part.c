@@ -31,10 +31,3 @@ void part_printf(struct part *part, const char *file, const char *fmt, ...)
 
 	store(part, (struct setting){ file, { line, strlen(line) }, true });
 }
-
-void part_free(struct part *part)
-{
-	while (part->count)
-		blob_free(&part->settings[--part->count].data);
-	free(part->settings);
-}

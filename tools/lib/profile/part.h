@@ -45,6 +45,7 @@ void part_set(struct part *part, const char *file, struct blob data);
 __printf(3, 4) void part_printf(struct part *part, const char *file, const char *fmt, ...);
 struct setting *part_find(const struct part *part, const char *file);
 
-void part_free(struct part *part);
+/* A family without one gets one that is empty. */
+const struct profile_format *format_of(const struct family *family);
 
 #endif /* PROFILE_PART_H */

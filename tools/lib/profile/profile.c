@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "lib/base/words.h"
-#include "lib/profile/list.h"
 #include "lib/profile/processor.h"
 #include "lib/profile/profile.h"
 
@@ -68,10 +67,4 @@ void profile_load(struct profile *profile, const char *dir)
 		if (part->present && format_of(f)->read)
 			format_of(f)->read(part, path);
 	}
-}
-
-void profile_free(struct profile *profile)
-{
-	for_each_family(f)
-		part_free(profile_part(profile, f));
 }

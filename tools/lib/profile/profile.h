@@ -8,7 +8,7 @@
 
 #define PROFILE_VERSION	1
 
-/* A machine to simulate.  Zero it to begin with. */
+/* A machine to simulate.  Zero it to begin with.  It is never freed. */
 struct profile {
 	struct part parts[FAMILIES_MAX];
 	unsigned int processor;
@@ -19,6 +19,5 @@ struct part *profile_part(struct profile *profile, const struct family *family);
 
 /* Into a profile that has no settings yet.  Dies with the file and the cause if anything is wrong. */
 void profile_load(struct profile *profile, const char *dir);
-void profile_free(struct profile *profile);
 
 #endif /* PROFILE_PROFILE_H */

@@ -19,22 +19,17 @@ static bool config_word(const char *name, unsigned int *word)
 }
 
 /* "config1:0-15" or "config:0-7,32" */
-static bool parse_format(const char *format, struct field *field)
+static bool parse_format(char *format, struct field *field)
 {
-	struct strings parts __autostrings = strings_split(format, ":,");
+	struct numbers bits __autonumbers = {};
 
-	if (parts.count < 2 || !config_word(parts.item[0], &field->word))
+	if (!config_word(strsep(&format, ":"), &field->word) || !format || !numbers_parse(&bits, format))
 		return false;
-
 	field->mask = 0;
-	for (size_t i = 1; i < parts.count; i++) {
-		char *end = parts.item[i], *start = strsep(&end, "-");
-		u64 low, high;
-
-		if (!parse_u64(start, &low) || !parse_u64(end ?: start, &high) ||
-		    low > high || high > 63)
+	for_each(bit, bits.item, bits.count) {
+		if (*bit > 63)
 			return false;
-		field->mask |= (U64_MAX << low) & (U64_MAX >> (63 - high));
+		field->mask |= BIT_ULL(*bit);
 	}
 	return true;
 }

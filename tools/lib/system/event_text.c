@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Events as text, with no PMU to ask. */
-#include "lib/base/text.h"
 #include "lib/system/event_text.h"
 
 void event_text_parse(struct event_text *event, const char *text)

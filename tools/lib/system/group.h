@@ -5,29 +5,17 @@
 
 #include "lib/system/event.h"
 
-/**
- * struct group - events of one PMU that are read together
- * @pmu: their PMU
- * @cpu: where they are opened
- * @single: one event, read as tools read ungrouped ones
- * @count: events so far
- * @fds: their descriptors
- * @values: their counts at the last good read
- * @enabled_ns: time since the start, at that read
- * @running_ns: how much of that they were counting
- *
- * Set the first three and leave the rest zero.
- */
+/* Events of one PMU that are read together.  Set the first three and leave the rest zero. */
 struct group {
-	const struct pmu *pmu;
-	int cpu;
-	bool single;
+	const struct pmu *pmu;	/* their PMU */
+	int cpu;		/* where they are opened */
+	bool single;		/* one event, read as tools read ungrouped ones */
 
-	size_t count;
-	int *fds;
-	u64 *values;
-	u64 enabled_ns;
-	u64 running_ns;
+	size_t count;		/* events so far */
+	int *fds;		/* their descriptors */
+	u64 *values;		/* their counts at the last good read */
+	u64 enabled_ns;		/* time since the start, at that read */
+	u64 running_ns;		/* how much of that they were counting */
 };
 
 /* These return 0 or a negative errno. */

@@ -3,10 +3,9 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "lib/base/file.h"
 #include "lib/base/program.h"
+#include "lib/system/distribution.h"
 #include "lib/system/module.h"
-#include "lib/system/suse.h"
 
 /* The last reference may go a grace period after the last close. */
 #define BUSY_TRIES	50
@@ -166,7 +165,7 @@ char *module_unload(const char *module)
 	return xstrdup("rmmod did not unload it");
 }
 
-static bool process_counts(const char *pid)
+static bool process_counts(const char *pid, const char *device)
 {
 	struct strings fds __autostrings = file_list("%s/%s/fd", procfs(), pid);
 
@@ -175,14 +174,14 @@ static bool process_counts(const char *pid)
 		char target[PATH_MAX] = "";
 
 		if (readlink(link, target, sizeof(target) - 1) > 0 &&
-		    (!strcmp(target, "anon_inode:[perf_event]") || !strcmp(target, "/dev/hwctr")))
+		    (!strcmp(target, "anon_inode:[perf_event]") || (device && !strcmp(target, device))))
 			return true;
 	}
 	return false;
 }
 
 /* Nothing tells which PMU a process's events belong to, so these are suspects. */
-static char *counting_processes(void)
+static char *counting_processes(const char *device)
 {
 	struct strings pids __autostrings = file_list("%s", procfs());
 	char *list = NULL;
@@ -191,7 +190,7 @@ static char *counting_processes(void)
 		char *name __autofree = NULL;
 		u64 pid;
 
-		if (!parse_u64(pids.item[i], &pid) || !process_counts(pids.item[i]))
+		if (!parse_u64(pids.item[i], &pid) || !process_counts(pids.item[i], device))
 			continue;
 		name = file_line("%s/%llu/comm", procfs(), pid);
 		append(&list, ", ", "%s (pid %llu)", name ?: "?", pid);
@@ -199,7 +198,7 @@ static char *counting_processes(void)
 	return list;
 }
 
-char *module_busy(const char *module)
+char *module_busy(const char *module, const char *device)
 {
 	char *suspects __autofree = NULL;
 	u64 users;
@@ -209,7 +208,7 @@ char *module_busy(const char *module)
 			return NULL;
 		usleep(BUSY_PAUSE_US);
 	}
-	suspects = counting_processes();
+	suspects = counting_processes(device);
 	return xasprintf("it is in use by open events or files; first end %s%s",
 			 suspects ? "what is counting: " : "the programs that hold them",
 			 suspects ?: "");

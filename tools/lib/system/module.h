@@ -25,7 +25,7 @@ bool module_lacks_signature(const char *module);
 /* Each returns NULL, or why not as a string to free. */
 char *module_load(const char *module, const char *parameters);
 char *module_unload(const char *module);
-/* Whether the module could be unloaded now.  Waits a moment for its users. */
-char *module_busy(const char *module);
+/* Whether the module, with any @device, could be unloaded now.  Waits a moment for its users. */
+char *module_busy(const char *module, const char *device);
 
 #endif /* SYSTEM_MODULE_H */

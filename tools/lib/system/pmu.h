@@ -8,24 +8,15 @@
 
 struct family;
 
-/**
- * struct pmu - one PMU
- * @name: as perf knows it
- * @base: the end of @name, after any prefix
- * @dir: its directory in sysfs
- * @type: for perf_event_open()
- * @family: what it counts
- * @ours: fwpmu drives it, not the in-tree driver
- * @simulated: its numbers come from the simulator
- */
+/* One PMU */
 struct pmu {
-	char *name;
-	const char *base;
-	char *dir;
-	u32 type;
-	const struct family *family;
-	bool ours;
-	bool simulated;
+	char *name;			/* as perf knows it */
+	const char *base;		/* the end of @name, after any prefix */
+	char *dir;			/* its directory in sysfs */
+	u32 type;			/* for perf_event_open() */
+	const struct family *family;	/* what it counts */
+	bool ours;			/* fwpmu drives it, not the in-tree driver */
+	bool simulated;			/* its numbers come from the simulator */
 };
 
 /* Fill in all but @family; @base is @name.  False if there is no such PMU. */

@@ -3,7 +3,7 @@
 #include <sim/hv_24x7/catalog.h>
 
 #include "fwpmu-sim/model/event_list.h"
-#include "fwpmu-sim/pmu/hv_24x7/catalog_text.h"
+#include "fwpmu-sim/pmu/hv_24x7/powervm.h"
 #include "lib/base/words.h"
 
 /* No entry of an event or a group is longer. */
@@ -21,13 +21,16 @@ static u8 domain_of(const char *path, const struct event_title *section)
 
 struct blob catalog_from_text(const char *path)
 {
-	struct event_list list = event_list_read(path);
-	struct pvm_group *groups __autofree = xcalloc(list.events, sizeof(*groups));
-	struct pvm_catalog catalog = { .version = BIT_ULL(32) | list.events, .groups = groups };
+	static struct event_list list;
+	struct pvm_group *groups __autofree = NULL;
+	struct pvm_catalog catalog;
 	struct strings names __autostrings = {};
 	size_t records[3] = {};
 	struct blob blob;
 
+	event_list_read(&list, path);
+	groups = xcalloc(list.events, sizeof(*groups));
+	catalog = (struct pvm_catalog){ .version = BIT_ULL(32) | list.events, .groups = groups };
 	for_each(s, list.section, list.count) {
 		u8 domain = domain_of(path, s);
 
@@ -57,6 +60,5 @@ struct blob catalog_from_text(const char *path)
 	blob.size = pvm_catalog_size(&catalog);
 	blob.data = xcalloc(blob.size + 1, 1);
 	pvm_write_catalog(&catalog, (u8 *)blob.data);
-	event_list_free(&list);
 	return blob;
 }

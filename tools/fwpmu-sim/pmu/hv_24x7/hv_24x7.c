@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The simulated PowerVM, and what a scenario can do to it. */
-#include "fwpmu-sim/pmu/hv_24x7/catalog_text.h"
-#include "fwpmu-sim/pmu/hv_24x7/rates.h"
+#include "fwpmu-sim/pmu/hv_24x7/powervm.h"
 #include "fwpmu-sim/pmu/simulation.h"
 #include "lib/profile/hv_24x7/hv_24x7.h"
-#include "lib/profile/hv_24x7/partitions.h"
 #include "lib/profile/processor.h"
 #include "lib/system/simfs.h"
 

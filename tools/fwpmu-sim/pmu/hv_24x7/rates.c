@@ -5,8 +5,8 @@
  * its virtual CPUs and a chip sees the sum of its cores, so everything fits.
  */
 #include "fwpmu-sim/model/rules.h"
-#include "fwpmu-sim/pmu/hv_24x7/rates.h"
-#include "lib/profile/hv_24x7/partitions.h"
+#include "fwpmu-sim/pmu/hv_24x7/powervm.h"
+#include "lib/profile/hv_24x7/hv_24x7.h"
 
 #define NOISY_LPAR	2
 /* Counters with a rate, each of which takes 32 bytes of the kernel's memory */

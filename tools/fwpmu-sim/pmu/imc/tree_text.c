@@ -55,12 +55,13 @@ static int put_unit(void *fdt, const struct event_title *unit, u32 number)
 
 struct blob tree_from_text(const char *path)
 {
-	struct event_list list = event_list_read(path);
+	static struct event_list list;
 	char *fdt = xcalloc(TREE_ROOM + 1, 1);
 	int err = fdt_create(fdt, TREE_ROOM) ?: fdt_finish_reservemap(fdt) ?:
 		  begin_parent_node(fdt, "") ?:
 		  fdt_property_string(fdt, "compatible", "ibm,opal-in-memory-counters");
 
+	event_list_read(&list, path);
 	for (size_t i = 0; !err && i < list.count; i++) {
 		if (i == GROUPS || list.section[i].events.count > GROUP_EVENTS)
 			die("%s: there is room for %d units of %d events, and so not for [%s]", path,
@@ -71,6 +72,5 @@ struct blob tree_from_text(const char *path)
 	err = err ?: fdt_end_node(fdt) ?: fdt_finish(fdt);
 	if (err)
 		die("%s: cannot make a device tree: %s", path, fdt_strerror(err));
-	event_list_free(&list);
 	return (struct blob){ fdt, fdt_totalsize(fdt) };
 }

@@ -2,7 +2,6 @@
 /* Why a machine has no cpum_cf, and what a bug report says of it. */
 #include "fwpmu/pmu/cpum_cf/sets.h"
 #include "lib/pmu/cpum_cf/cpum_cf.h"
-#include "lib/pmu/cpum_cf/facility.h"
 
 #define AUTHORIZE \
 	"on the HMC, under Counter Facility Security Options on the Security page of the LPAR's image profile"

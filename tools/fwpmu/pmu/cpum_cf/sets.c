@@ -10,7 +10,7 @@
 #include <fwpmu/hwctrset.h>
 
 #include "fwpmu/pmu/cpum_cf/sets.h"
-#include "lib/pmu/cpum_cf/facility.h"
+#include "lib/pmu/cpum_cf/cpum_cf.h"
 
 #define COUNTERS	496
 #define DIAG_CONFIG	0xbc000

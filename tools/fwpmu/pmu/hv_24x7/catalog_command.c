@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fwpmu catalog: choose entries of a live or saved 24x7 catalog. */
-#include "fwpmu/commands.h"
-#include "fwpmu/pmu/hv_24x7/catalog_decode.h"
-#include "fwpmu/pmu/hv_24x7/catalog_print.h"
-#include "lib/pmu/hv_24x7.h"
+#include "fwpmu/pmu/hv_24x7/catalog.h"
+#include "lib/command/command.h"
 #include "lib/pmu/list.h"
-#include "lib/profile/hv_24x7/catalog_file.h"
+#include "lib/profile/hv_24x7/hv_24x7.h"
 
 static const char *const sections[] = { "events", "groups", "formulas" };
 
@@ -13,54 +11,32 @@ struct query {
 	const char *file;
 	struct strings words;
 	const char *name;
-	unsigned int sections;	/* a bit for each; 0 for all */
+	bool only[ARRAY_SIZE(sections)];
 	bool all;
 	bool verbose;
 	bool json;
 };
 
-static void parse_options(int argc, char **argv, struct query *query)
+static void parse_options(char **argv, struct query *query)
 {
-	static const struct option options[] = {
-		{ "search", required_argument, NULL, 's' },
-		{ "show", required_argument, NULL, 'N' },
-		{ "events", no_argument, NULL, '0' },
-		{ "groups", no_argument, NULL, '1' },
-		{ "formulas", no_argument, NULL, '2' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "verbose", no_argument, NULL, 'v' },
-		{ "json", no_argument, NULL, 'J' },
-		{}
-	};
-	char *search __autofree = NULL;
-	int option;
+	struct strings searches __autostrings = {};
+	char *words __autofree = NULL;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
-		switch (option) {
-		case 's':
-			append(&search, " ", "%s", optarg);
-			break;
-		case 'N':
-			query->name = optarg;
-			query->verbose = true;
-			query->all = true;
-			break;
-		case '0' ... '2':
-			query->sections |= BIT(option - '0');
-			break;
-		case 'a':
-			query->all = true;
-			break;
-		case 'v':
-			query->verbose = true;
-			break;
-		case 'J':
-			query->json = true;
-			break;
-		}
-	}
-	query->file = operands(0, 1)[0];
-	query->words = strings_split(search ?: "", " ");
+	query->file = *parse_arguments(argv, (struct flag []){
+		{ "search", 's', .values = &searches }, { "show", .value = &query->name },
+		{ "events", .on = &query->only[0] }, { "groups", .on = &query->only[1] },
+		{ "formulas", .on = &query->only[2] }, { "all", 'a', &query->all },
+		{ "verbose", 'v', &query->verbose }, { "json", .on = &query->json }, {}
+	}, 0, 1);
+	query->verbose |= !!query->name;
+	query->all |= !!query->name;
+	words = strings_join(&searches, " ");
+	query->words = strings_split(words, " ");
+}
+
+static bool has_kinds(const struct query *query)
+{
+	return query->only[0] || query->only[1] || query->only[2];
 }
 
 static bool mentions(json_t *entry, const char *word)
@@ -97,7 +73,7 @@ static json_t *select_entries(const struct query *query, json_t *catalog)
 		size_t i;
 
 		json_object_set_new(chosen, sections[s], list);
-		if (query->sections && !(query->sections & BIT(s)))
+		if (has_kinds(query) && !query->only[s])
 			continue;
 		json_array_foreach(json_object_get(catalog, sections[s]), i, entry) {
 			strings_add(&names, json_text(entry, "name"));
@@ -135,7 +111,7 @@ static void print(const struct query *query, json_t *whole)
 		json_print(json_incref(chosen), JSON_INDENT(2));
 	} else if (query->verbose) {
 		catalog_print_details(chosen);
-	} else if (query->words.count || query->sections) {
+	} else if (query->words.count || has_kinds(query)) {
 		catalog_print_list(chosen);
 	} else {
 		catalog_print_list(chosen);
@@ -143,7 +119,7 @@ static void print(const struct query *query, json_t *whole)
 	}
 }
 
-static int run_catalog(int argc, char **argv)
+static int run_catalog(char **argv)
 {
 	char *path __autofree = NULL;
 	struct blob blob __autoblob = {};
@@ -153,7 +129,7 @@ static int run_catalog(int argc, char **argv)
 	json_t *damage;
 	size_t i;
 
-	parse_options(argc, argv, &query);
+	parse_options(argv, &query);
 	path = catalog_path(query.file, pmu);
 	blob = catalog_load(path);
 	whole = catalog_decode(&blob, pmu && !query.file ? pmu->name : "hv_24x7");
@@ -168,7 +144,6 @@ static int run_catalog(int argc, char **argv)
 const struct command catalog_command = {
 	.name = "catalog",
 	.arguments = "[FILE] [OPTION]...",
-	.summary = "list, search and show the events of a 24x7 catalog",
 	.help = "List the events, groups and formulas of this machine's 24x7 catalog, or of one\n"
 		"saved in FILE, which may also be a profile.  Needs no privilege.\n"
 		"\n"

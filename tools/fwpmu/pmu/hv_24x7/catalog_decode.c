@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <hv_24x7/catalog.h>
 
-#include "fwpmu/pmu/hv_24x7/catalog_decode.h"
+#include "fwpmu/pmu/hv_24x7/catalog.h"
 #include "lib/model/hv_24x7.h"
 
 /* A saved catalog does not tell; version 2 names all that version 1 does. */

@@ -2,7 +2,7 @@
 /* A decoded 24x7 catalog as text. */
 #include <hv_24x7/catalog.h>
 
-#include "fwpmu/pmu/hv_24x7/catalog_print.h"
+#include "fwpmu/pmu/hv_24x7/catalog.h"
 #include "lib/base/table.h"
 #include "lib/base/terminal.h"
 
@@ -20,17 +20,6 @@ static const char *scope_of(json_t *entry)
 	if (domain == HV24X7_PHYS_CORE)
 		return "core";
 	return hv24x7_domain_name(domain) ? "vcpu" : "?";
-}
-
-static char *joined(json_t *entry, const char *key)
-{
-	char *list = NULL;
-	json_t *item;
-	size_t i;
-
-	json_array_foreach(json_object_get(entry, key), i, item)
-		append(&list, " ", "%s", json_string_value(item));
-	return list ?: xstrdup("");
 }
 
 void catalog_print_summary(json_t *catalog, bool all)
@@ -122,7 +111,6 @@ void catalog_print_list(json_t *catalog)
 
 static void print_event(json_t *event)
 {
-	char *groups __autofree = joined(event, "groups");
 	json_t *command;
 	size_t i;
 
@@ -130,7 +118,7 @@ static void print_event(json_t *event)
 	       number_of(event, "offset"));
 	print_wrapped("  ", json_text(event, "description"));
 	print_wrapped("  ", json_text(event, "long_description"));
-	print_wrapped("  Groups: ", groups);
+	print_member("  Groups: ", event, "groups", " ");
 	print_wrapped("  Cannot be counted: ", json_text(event, "unusable"));
 	json_array_foreach(json_object_get(event, "commands"), i, command)
 		printf("  # %s%s\n  %s\n", json_text(command, "domain_name"),
@@ -140,12 +128,10 @@ static void print_event(json_t *event)
 
 static void print_group(json_t *group)
 {
-	char *events __autofree = joined(group, "events");
-
 	printf("%s: %s group at offset %#x\n", json_text(group, "name"), scope_of(group),
 	       number_of(group, "offset"));
 	print_wrapped("  ", json_text(group, "description"));
-	print_wrapped("  Events: ", events);
+	print_member("  Events: ", group, "events", " ");
 	if (*json_text(group, "command"))
 		printf("  %s\n", json_text(group, "command"));
 }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Why a machine has no hv_24x7, how to test it, and its catalog's formulas. */
-#include "fwpmu/pmu/hv_24x7/catalog_decode.h"
+#include "fwpmu/pmu/hv_24x7/catalog.h"
 #include "fwpmu/pmu/server.h"
 #include "lib/model/hv_24x7.h"
-#include "lib/pmu/hv_24x7.h"
-#include "lib/profile/hv_24x7/catalog_file.h"
+#include "lib/profile/hv_24x7/hv_24x7.h"
 #include "lib/system/power.h"
 
 static struct advice hv_24x7_lacks(void)

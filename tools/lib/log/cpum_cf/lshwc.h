@@ -4,7 +4,7 @@
 #define LOG_CPUM_CF_LSHWC_H
 
 #include "lib/log/input.h"
-#include "lib/pmu/cpum_cf/model.h"
+#include "lib/pmu/cpum_cf/cpum_cf.h"
 
 #define LSHWC_CPUS_MAX	1024
 

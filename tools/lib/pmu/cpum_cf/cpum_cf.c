@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* cpum_cf: IBM Z's CPU-measurement counter facility. */
 #include "lib/pmu/cpum_cf/cpum_cf.h"
-#include "lib/pmu/cpum_cf/facility.h"
-#include "lib/pmu/cpum_cf/model.h"
 
 /* perf has a name of its own for the cycles, and writes a raw event as "r" and hexadecimal. */
 static bool z_owns(char **name)
@@ -59,6 +57,7 @@ const struct family cpum_cf_family = {
 	.name		= CPUM_CF_MODEL,
 	.module		= "fwpmu_cpum_cf",
 	.scopes		= cpu_scopes,
+	.device		= "/dev/hwctr",
 	.refusal	= cpum_cf_refusal,
 	.naming		= { .owns = z_owns, .alias = z_alias },
 	.models		= &(const struct models){

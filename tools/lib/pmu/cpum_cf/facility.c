@@ -2,29 +2,30 @@
 /* The s390 counter facility, as /proc/service_levels and /proc/sysinfo describe it. */
 #include <ctype.h>
 
-#include "lib/pmu/cpum_cf/facility.h"
+#include "lib/pmu/cpum_cf/cpum_cf.h"
 #include "lib/system/simfs.h"
 
 /*
  * What follows @key on the first line that begins with it, or NULL.  People
  * edit these files in profiles, so case and white space do not count: @key
- * and the result have neither.
+ * and the result have neither.  Frees @lines.
  */
-static char *find_line(const char *text, const char *key)
+static char *find_line(struct strings lines, const char *key)
 {
-	struct strings lines __autostrings = strings_split(text, "\r\n");
+	char *found = NULL;
 
-	for (size_t i = 0; i < lines.count; i++) {
-		char *line = lines.item[i], *out = line;
+	for_each(line, lines.item, lines.count) {
+		char *out = *line;
 
-		for (const char *in = line; *in && *in != '#'; in++)
+		for (const char *in = *line; *in; in++)
 			if (!isspace((unsigned char)*in))
 				*out++ = tolower((unsigned char)*in);
 		*out = '\0';
-		if (starts_with(line, key))
-			return xstrdup(line + strlen(key));
+		if (!found && starts_with(*line, key))
+			found = xstrdup(*line + strlen(key));
 	}
-	return NULL;
+	strings_free(&lines);
+	return found;
 }
 
 static bool parse_halfword(bool (*parse)(const char *, u64 *), const char *text,
@@ -47,7 +48,7 @@ static bool parse_fields(char *version, const char *authorization, struct facili
 	       parse_halfword(parse_hex, authorization, &facility->authorization);
 }
 
-int facility_parse(const char *service_levels, struct facility *facility)
+int facility_parse(struct strings service_levels, struct facility *facility)
 {
 	char *line __autofree = find_line(service_levels, "cpu-mf:counterfacility:");
 	char *mask;
@@ -62,7 +63,7 @@ int facility_parse(const char *service_levels, struct facility *facility)
 	return parse_fields(line + strlen("version="), mask, facility) ? 0 : -EINVAL;
 }
 
-int machine_type_parse(const char *sysinfo, unsigned int *type)
+int machine_type_parse(struct strings sysinfo, unsigned int *type)
 {
 	char *value __autofree = find_line(sysinfo, "type:");
 
@@ -82,12 +83,8 @@ static bool facility_simulated(struct facility *facility)
 
 bool facility_find(const struct pmu *pmu, struct facility *facility)
 {
-	struct blob text __autoblob = {};
-
-	if (pmu && pmu->simulated && facility_simulated(facility))
-		return true;
-	return !file_read(&text, "%s/service_levels", procfs()) &&
-	       !facility_parse(text.data, facility);
+	return (pmu && pmu->simulated && facility_simulated(facility)) ||
+	       !facility_parse(file_lines("%s/service_levels", procfs()), facility);
 }
 
 char *facility_unauthorized(const struct facility *facility)
@@ -122,19 +119,18 @@ bool machine_type_find(const struct pmu *pmu, unsigned int *type)
 {
 	char *path __autofree = sim_path(CPUM_CF_MODEL, "machine");
 	char *line __autofree = pmu && pmu->simulated ? file_line("%s", path) : NULL;
-	struct blob sysinfo __autoblob = {};
 
 	if (line)
 		return parse_halfword(parse_hex, line, type);
-	return !file_read(&sysinfo, "%s/sysinfo", procfs()) && !machine_type_parse(sysinfo.data, type);
+	return !machine_type_parse(file_lines("%s/sysinfo", procfs()), type);
 }
 
 unsigned int machine_type_simulated(void)
 {
 	struct blob machine __autoblob = sim_read(CPUM_CF_MODEL, "machine");
-	u64 type;
+	unsigned int type;
 
-	if (!parse_hex(trim(machine.data), &type))
+	if (!parse_halfword(parse_hex, trim(machine.data), &type))
 		die("cannot make sense of the simulator's cpum_cf/machine");
 	return type;
 }

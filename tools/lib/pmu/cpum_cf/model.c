@@ -2,8 +2,7 @@
 /* The models of IBM Z that there are metrics for, and their counters' names. */
 #include <cpum_cf/extended_names.h>
 
-#include "lib/base/text.h"
-#include "lib/pmu/cpum_cf/model.h"
+#include "lib/pmu/cpum_cf/cpum_cf.h"
 
 const char *const z_models[] = { "z13", "z14", "z15", "z16", "z17", NULL };
 static const u16 first_types[] = { 0x2964, 0x3906, 0x8561, 0x3931, 0x9175 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The shape of a simulated PowerVM machine. */
 #include "lib/base/script.h"
-#include "lib/profile/hv_24x7/partitions.h"
+#include "lib/profile/hv_24x7/hv_24x7.h"
 #include "lib/system/simfs.h"
 
 char *lpars_parse(struct numbers *lpars, const char *list, unsigned int last)

@@ -3,7 +3,6 @@
 #include "lib/base/words.h"
 #include "lib/pmu/imc.h"
 #include "lib/profile/imc/imc.h"
-#include "lib/profile/imc/tree.h"
 #include "lib/profile/save.h"
 #include "lib/system/simfs.h"
 

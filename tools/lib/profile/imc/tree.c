@@ -3,7 +3,7 @@
 #include <libfdt.h>
 #include <sys/stat.h>
 
-#include "lib/profile/imc/tree.h"
+#include "lib/profile/imc/imc.h"
 
 #define IMC_COMPATIBLE	"ibm,opal-in-memory-counters"
 #define HOMER_NODE	"ibm,homer-image"
