@@ -37,6 +37,7 @@ hv_24x7/CPM_INST,domain=3,$own hv_24x7/CPM_INST,domain=4,$own hv_24x7/CPM_INST,d
 hv_24x7/CPM_INST,domain=6,$own" "a core event has a command for five domains"
 has "$(commands "$catalog" --show VCPU_DISPATCHES)" "domain=6,vcpu=0,lpar=0xffff/" "a vcpu event"
 
+refuses "a profile without a catalog" 1 "only a list of events" catalog tools/fwpmu-sim/data/machines/power9
 refuses "no PMU and no file" 1 "name a saved catalog" catalog
 pmu_24x7 fw_hv_24x7 9 hardware
 is "$(commands -v -s 'reads controller mc2')" "fw_hv_24x7/PM_MCS_128B_RD_DATA_BLOCKS_MC2_CHAN01,chip=0/" \

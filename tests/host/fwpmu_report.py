@@ -171,6 +171,9 @@ def perf_stat():
     text = (LOGS / "perf.json").read_text()
     gives("perf -j -A --summary", text, {"cpi": 1.5})
     gives("with a decimal comma", text.replace("100.00,", "100,00,"), {"cpi": 1.5})
+    gives("with what looks like a member in a string",
+          text.replace('"unit" : ""', '"unit" : "\\"a\\": 1,2}", "x" : ": 3"'), {"cpi": 1.5})
+    refused("a damaged record", text.replace('"event" :', '"event"', 1), "this is not JSON")
     gives("partitions", "".join(
         f"1.000,{domain * 10},,hv_24x7/HPM_PCYC,domain={domain},core={vcpu},lpar=7/,1,100.00,,\n"
         for domain in range(3, 7) for vcpu in range(2)), {"cycles": 360, "elsewhere": 33.3333})
@@ -207,6 +210,7 @@ def refusals():
     refused("a header alone", "Date,Time,CPU,B0\n", "holds no whole reading")
     refused("UTF-16", "Date,Time,CPU,B0\n".encode("utf-16"), "not UTF-8")
     refused("a long line", "x" * 300000, "line 1: it is longer than 262144 bytes")
+    refused("a long record", '{"a": "' + "x" * 300000, "longer than 262144 bytes")
     refused("many columns", "Date,Time,CPU" + ",B0" * 3000 + "\n", "more than 2048 columns")
     refused("many partitions", "".join(f"1.0,1,,hv_24x7/A,domain=3,lpar={n}/,1,100.00,,\n"
                                        for n in range(5000)), "more than 4096 places")
@@ -224,6 +228,19 @@ def comparison(work):
           in " ".join(run(lshwc.log([{0: WORKED}]), *arguments)[1].split()), True)
     check("--html does not overwrite a log",
           (run("", "--html", str(before), str(before))[0], before.read_text()[:4]), (2, "Date"))
+
+
+def own_verdict(work):
+    metrics = work / "metrics.json"
+    metrics.write_text(json.dumps([
+        {"MetricName": "pace", "MetricExpr": "cpi > 2", "Classes": "QUICK;SLOW", "Heading": "Pace"},
+        {"ViewName": "mine", "Scopes": "cpu", "Metrics": "pace", "Verdict": "pace;cpi"}]))
+    check("a user's view may have a verdict",
+          run(lshwc.log([{0: WORKED}]), "-", "--metrics", str(metrics))[1].splitlines()[-2],
+          "Pace class overall: SLOW (CPI 2.50)")
+    check("999,990 is rounded up to the next prefix",
+          re.findall(r"cycles /s +(\S+)", run(lshwc.log([{0: {0: 999990 * 60, 1: 1}}]), "-")[1]),
+          ["1.000M"])
 
 
 def page():
@@ -258,5 +275,6 @@ watch()
 refusals()
 with tempfile.TemporaryDirectory() as directory:
     comparison(Path(directory))
+    own_verdict(Path(directory))
 page()
 done_testing()

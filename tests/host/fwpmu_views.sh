@@ -57,6 +57,24 @@ mine="watch -i 0.01 -n 1 --metrics $work/mine.json -M mine"
 		"its units are base units"
 }
 
+cat >"$work/table.json" <<'END'
+[{"MetricName": "kilo", "MetricExpr": "PM_PB_CYC", "ScaleUnit": "1000"},
+ {"MetricName": "near", "MetricExpr": "PM_PB_CYC * 199998", "MetricGroup": "many"},
+ {"MetricName": "rather_a_long_name_{}", "MetricExpr": "PM_PB_CYC * {}", "Each": "1;2;3;4", "MetricGroup": "many"},
+ {"ViewName": "own", "Scopes": "chip", "Metrics": "kilo", "Usual": "yes", "Heading": "Mine", "Table": [
+  {"MetricName": "lacking", "MetricExpr": "NO_SUCH_EVENT"},
+  {"MetricName": "twice", "MetricExpr": "NO_SUCH_EVENT"},
+  {"MetricName": "twice", "MetricExpr": "2 * kilo", "Decimals": "0"}]}]
+END
+has "$(flat watch -i 0.01 -n 1 --metrics "$work/table.json")" \
+	"Mine: hv_24x7 lacking twice 0 20000 chip 0 - 10000 ###############............... chip 1 - 14000" \
+	"a user's view has its own columns and bars, and is among the usual"
+is "$(rows twice --metrics "$work/table.json" --view own)" "" "which are not in its log"
+table=$(run watch -i 0.01 -n 1 --metrics "$work/table.json" -M many)
+has "$(echo "$table" | xargs)" "chip 0 1.000M 5.000" "999,990 is rounded up to the next prefix"
+is "$(echo "$table" | awk 'length > 79 { wide++ } /chip 1/ { rows++ } END { print wide + 0, rows }')" "0 2" \
+	"columns that do not fit go on below"
+
 rules '9 1800030002 *: 0 30 60 EIO 120 150' '9 18* *: 0 30 60 90 120 150' '9 20* *: 0 20 40 60 80 100'
 # samples INTERVALS NAME
 samples() {

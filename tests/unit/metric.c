@@ -46,6 +46,7 @@ static void gives(const char *name, const char *want, const char *what)
 		.scope = family_scope(family_in_name(family), scope) ?: scope_named(scope),
 	};
 	struct figure figure;
+
 	char *got __autofree = figure_fit(&figure, &sheet, &library, name);
 	double value[200], result;
 

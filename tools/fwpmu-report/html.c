@@ -92,8 +92,8 @@ static void table(struct page *page, struct table *table)
 		size_t column = i % table->columns;
 
 		fputs(column ? "" : "<tr>", out);
-		put_element(out, i < table->columns ? "th" : "td", table->column[column].right ? NULL : "l",
-			    table->cells.item[i]);
+		put_element(out, i < table->columns ? "th" : "td",
+			    table->column[column].right ? NULL : "l", table->cells.item[i]);
 		fputs(column + 1 < table->columns ? "" : "</tr>\n", out);
 	}
 	fputs("</table></div>\n", out);
@@ -137,13 +137,14 @@ static void put_chart(struct html *html, const struct chart *chart, const char *
 static void charts(struct page *page, const struct report *report, const struct section *section,
 		   const struct panel *panel)
 {
-	const struct strings *named = panel->view && panel->view->charts.count ? &panel->view->charts : NULL;
-	size_t count = named ? named->count : panel->view || section->panel_count == 1 ? panel->shown.count : 0;
+	const struct view *view = panel->view;
+	size_t named = view ? view->charts.count : 0;
+	size_t count = view || section->panel_count == 1 ? named ?: panel->shown.count : 0;
 	struct html *html = html_of(page);
 
 	fputs("\n<div class=\"charts\">\n", html->out);
 	for (size_t i = 0; i < count && !html->no_gnuplot; i++) {
-		const char *title = named ? named->item[i] : panel->shown.item[i]->metric->name;
+		const char *title = named ? view->charts.item[i] : panel->shown.item[i]->metric->name;
 		struct chart chart = chart_of(report, section, panel, title);
 
 		if (chart.names.count)

@@ -5,7 +5,8 @@
 
 static json_t *clock_json(struct clock clock)
 {
-	char *text __autofree = clock_text(clock, !clock.zoned ? "%FT%T" : clock.offset ? "%FT%T%z" : "%FT%TZ");
+	char *text __autofree = clock_text(clock, !clock.zoned ? "%FT%T" :
+					   clock.offset ? "%FT%T%z" : "%FT%TZ");
 
 	return json_string(text);
 }
@@ -99,21 +100,22 @@ static json_t *section_json(const struct section *section)
 	json_t *totals = json_object();
 
 	for (size_t i = 0; i < section->columns && !sheet->levels; i++)
-		json_object_set_new(totals, sheet->events.item[i],
-				    section->total[i] < 0x1p63 ? json_integer(llround(section->total[i])) :
-								 json_real(section->total[i]));
-	return json_pack("{s:s s:s s:o s:o s:o s:o s:o}", "pmu", sheet->pmu, "scope", sheet->scope->name,
-			 "intervals", json_u64(section->intervals),
-			 "figures", by_name(&section->figures, tally_json), "views", views_json(section),
-			 "places", places_json(section), "totals", totals);
+		json_object_set_new(totals, sheet->events.item[i], section->total[i] < 0x1p63 ?
+				    json_integer(llround(section->total[i])) :
+				    json_real(section->total[i]));
+	return json_pack("{s:s s:s s:o s:o s:o s:o s:o}", "pmu", sheet->pmu,
+			 "scope", sheet->scope->name, "intervals", json_u64(section->intervals),
+			 "figures", by_name(&section->figures, tally_json),
+			 "views", views_json(section), "places", places_json(section), "totals", totals);
 }
 
 json_t *report_json(const struct report *report)
 {
 	json_t *sections = json_array(), *gaps = json_array(), *busiest = NULL;
 
-	for_each_section(section, report)
-		json_array_append_new(sections, section_json(section));
+	for_each(section, report->section, LOG_SHEETS_MAX)
+		if (section->intervals)
+			json_array_append_new(sections, section_json(section));
 	for (size_t i = 0; i < min_t(u64, report->gap_count, REPORT_GAPS_MAX); i++) {
 		const struct report_gap *gap = &report->gaps[i];
 
@@ -128,7 +130,8 @@ json_t *report_json(const struct report *report)
 			 "files", json_strings(&report->files), "format", report->log.format,
 			 "machine", report->log.machine,
 			 "start", clock_json(report->first), "end", clock_json(report->last),
-			 "seconds", report->end - report->start, "intervals", json_u64(report->log.intervals),
+			 "seconds", report->end - report->start,
+			 "intervals", json_u64(report->log.intervals),
 			 "summary", by_name(&report->whole, whole_json), "busiest_hour", busiest,
 			 "sections", sections, "gap_count", json_u64(report->gap_count), "gaps", gaps,
 			 "notes", json_strings(&report->notes));
@@ -146,7 +149,8 @@ json_t *comparison_json(const struct report *pair)
 				    json_pack("{s:o? s:o? s:o? s:o?}",
 					      "before", c->figure[0] ? whole_json(c->figure[0]) : NULL,
 					      "after", c->figure[1] ? whole_json(c->figure[1]) : NULL,
-					      "change", json_real(c->amount), "percent", json_real(c->percent)));
+					      "change", json_real(c->amount),
+					      "percent", json_real(c->percent)));
 	return json_pack("{s:o s:o s:o}", "changes", json, "before", report_json(&pair[0]),
 			 "after", report_json(&pair[1]));
 }

@@ -29,7 +29,8 @@ static void name_cell(struct table *table, const struct metric *metric)
 	if (!*metric->unit || strstr(metric->unit, "/instruction"))
 		table_cell(table, "%s", metric->name);
 	else
-		table_cell(table, "%s %s", metric->name, strcmp(metric->unit, "1/s") ? metric->unit : "/s");
+		table_cell(table, "%s %s", metric->name,
+			   strcmp(metric->unit, "1/s") ? metric->unit : "/s");
 }
 
 /* Each heading begins with '<' for text, or '>' for numbers. */
@@ -46,11 +47,12 @@ static struct table table_of(const char *const *headings)
 
 static void show_span(struct page *page, const struct report *report, const char *lead)
 {
-	const struct clock last = report->last;
 	char *length __autofree = duration(report->end - report->start);
+	const struct clock last = report->last;
 	char *title __autofree = xasprintf("%s%s", lead, report->files.item[0]);
 	char *from __autofree = clock_text(report->first, "%F %T");
-	char *to __autofree = clock_text(last, !last.zoned ? "%F %T" : last.offset ? "%F %T %z" : "%F %T UTC");
+	char *to __autofree = clock_text(last, !last.zoned ? "%F %T" :
+					 last.offset ? "%F %T %z" : "%F %T UTC");
 	const struct log *log = &report->log;
 
 	if (report->files.count > 1)
@@ -74,7 +76,8 @@ static void show_figures(struct page *page, const struct figures *figures)
 		table_take(&table, figure_text(figure, spread_median(&tally->spread)));
 		table_take(&table, figure_text(figure, spread_percentile(&tally->spread, 95)));
 		table_take(&table, figure_text(figure, tally->peak));
-		table_take(&table, isnan(tally->peak) ? xstrdup("-") : clock_text(tally->peak_clock, "%m-%d %T"));
+		table_take(&table, isnan(tally->peak) ? xstrdup("-") :
+			   clock_text(tally->peak_clock, "%m-%d %T"));
 	}
 	page->table(page, &table);
 }
@@ -103,6 +106,7 @@ static void show_section(struct page *page, const struct report *report, const s
 {
 	for (size_t i = 0; i < section->panel_count; i++) {
 		const struct panel *panel = &section->panels[i];
+
 		char *title __autofree = xasprintf("%s (%s)", panel_title(panel), section->sheet->pmu);
 
 		page->heading(page, 2, title);
@@ -142,12 +146,13 @@ static double in_busiest_hour(const struct figure *figure)
 static void show_class(struct page *page, const struct strings *names, const struct figures *figures,
 		       double (*value)(const struct figure *figure), const char *when)
 {
+	char *behind __autofree = NULL;
 	const struct figure *verdict = names->count ? figures_find(figures, names->item[0]) : NULL;
 	const char *class = verdict ? figure_class(verdict, value(verdict)) : NULL;
-	char *behind __autofree = NULL;
 
 	for (size_t i = 1; class && i < names->count; i++) {
 		const struct figure *figure = figures_find(figures, names->item[i]);
+
 		char *text __autofree = figure ? figure_text(figure, value(figure)) : NULL;
 
 		if (figure)
@@ -161,7 +166,8 @@ static void show_class(struct page *page, const struct strings *names, const str
 static void show_verdicts(struct page *page, const struct report *report)
 {
 	char *hour __autofree = report->busiest ? clock_text(busiest_start(report), "%F %T") : NULL;
-	char *when __autofree = hour ? xasprintf("in the busiest hour, %.*s", (int)strlen(hour) - 3, hour) : NULL;
+	char *when __autofree = hour ?
+		xasprintf("in the busiest hour, %.*s", (int)strlen(hour) - 3, hour) : NULL;
 
 	for (size_t i = 0; i < report->notes.count; i++)
 		page->text(page, report->notes.item[i]);
@@ -178,13 +184,14 @@ static void show_formulas(struct page *page, const struct report *report)
 {
 	struct table table __autotable = TABLE("<metric", "<meaning", "<formula", "<source");
 
-	for_each_section(section, report) {
-		for (size_t i = 0; i < section->figures.count; i++) {
+	for_each(section, report->section, LOG_SHEETS_MAX) {
+		for (size_t i = 0; section->intervals && i < section->figures.count; i++) {
 			const struct metric *metric = section->figures.item[i]->metric;
 
 			table_cell(&table, "%s", metric->name);
 			table_cell(&table, "%s", metric->description);
-			table_cell(&table, metric->scale == 1 ? "%s" : "(%s) * %g", metric->text, metric->scale);
+			table_cell(&table, metric->scale == 1 ? "%s" : "(%s) * %g", metric->text,
+				   metric->scale);
 			table_cell(&table, "%s", metric->source);
 		}
 	}
@@ -199,7 +206,7 @@ static void show_report(struct page *page, const struct report *report, const ch
 	show_span(page, report, lead);
 	if (!page->brief)
 		show_verdicts(page, report);
-	for_each_section(section, report)
+	for_each(section, report->section, LOG_SHEETS_MAX)
 		show_section(page, report, section);
 	show_gaps(page, report);
 	(page->brief ? show_verdicts : show_formulas)(page, report);
@@ -209,7 +216,8 @@ static void show_outline(struct page *page, const struct report *report, const c
 {
 	show_span(page, report, lead);
 	if (report->gap_count)
-		say(page, page->text, "It has %llu gap%s.", report->gap_count, plural(report->gap_count));
+		say(page, page->text, "It has %llu gap%s.", report->gap_count,
+		    plural(report->gap_count));
 	show_verdicts(page, report);
 }
 
@@ -221,6 +229,7 @@ static void show_changes(struct page *page, const struct report *pair)
 
 	for_each(c, changes, count) {
 		const struct figure *figure = c->figure[0] ?: c->figure[1];
+
 		char *amount __autofree = figure_text(figure, c->amount);
 
 		name_cell(&table, figure->metric);
@@ -241,5 +250,6 @@ void page_show(struct page *page, const struct report *reports, size_t count)
 	}
 	show_changes(page, reports);
 	for (size_t i = 0; i < count; i++)
-		(page->brief ? show_outline : show_report)(page, &reports[i], i ? "After: " : "Before: ");
+		(page->brief ? show_outline : show_report)(page, &reports[i],
+							   i ? "After: " : "Before: ");
 }

@@ -51,7 +51,8 @@ static void try_metric(struct report *report, struct section *section, const cha
 		return;
 	if (report->charts) {
 		tally->series = xcalloc(1, sizeof(*tally->series));
-		tally->chart_places = charts_places(&report->library, section->sheet->scope->name, name);
+		tally->chart_places = charts_places(&report->library, section->sheet->scope->name,
+						    name);
 	}
 	push(section->figures.item, section->figures.count, &tally->figure);
 }

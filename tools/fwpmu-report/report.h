@@ -81,11 +81,6 @@ struct report {
 	const struct section *busiest;
 };
 
-#define for_each_section(s, report)						\
-	for (const struct section *s = (report)->section;			\
-	     s < (report)->section + LOG_SHEETS_MAX; s++)			\
-		if (s->intervals)
-
 void report_take(const struct log *log, void *report);
 /* After the last file */
 void report_finish(struct report *report);

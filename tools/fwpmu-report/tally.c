@@ -139,8 +139,8 @@ double tally_whole(const struct figure *figure)
 		const struct sum *sum = tally->place[i].sum;
 
 		if (sum)
-			sum_add(figure, all, sum,
-				tally->timed && sum->seconds ? tally->place[i].present / sum->seconds : 1);
+			sum_add(figure, all, sum, tally->timed && sum->seconds ?
+				tally->place[i].present / sum->seconds : 1);
 	}
 	all->seconds = tally->seconds;
 	return sum_figure(figure, all);

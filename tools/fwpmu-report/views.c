@@ -34,7 +34,8 @@ size_t views_fit(const struct library *library, const struct sheet *sheet,
 	for (size_t i = 0; i < figures->count; i++) {
 		size_t in = 0;
 
-		while (in < count && !figures_find(&(*panels)[in].shown, figures->item[i]->metric->name))
+		while (in < count &&
+		       !figures_find(&(*panels)[in].shown, figures->item[i]->metric->name))
 			in++;
 		if (in == count)
 			push(others.shown.item, others.shown.count, figures->item[i]);

@@ -81,6 +81,7 @@ static const char *site_offers(const struct sheet *sheet, const char *column)
 {
 	char *text __autofree = event_at(sheet->source, column);
 	struct event event;
+
 	char *problem __autofree = event_parse(&event, pmus(), text);
 
 	return problem ? NULL : column;
@@ -142,6 +143,7 @@ static char *event_of_figure(struct replay *replay, struct site *site, struct ta
 		.offers = site_offers, .source = site,
 	};
 	struct figure figure;
+
 	char *why __autofree = figure_fit(&figure, &machine, &replay->library, name);
 	int logged = machine.events.count ? log_find(site->sheet, machine.events.item[0]) : -1;
 	char *event = NULL;

@@ -27,6 +27,7 @@ static bool is_used_on_model(struct listing *listing, const struct metric *metri
 		.machine = listing->model, .offers = model_offers, .source = listing,
 	};
 	struct figure figure;
+
 	char *why __autofree = figure_fit(&figure, &sheet, &listing->library, metric->name);
 
 	strings_free(&sheet.events);

@@ -41,9 +41,9 @@ bytes() {
 	done | sort -n | awk '{ sum += NR > 1 && $1 - last <= 24 ? $1 - last : 24; last = $1 } END { print sum }'
 }
 
-# 2,010 virtual CPUs in four domains.  Requests' own headers are left out.
-view neighbours 1000 $((2010 * 4 * $(bytes '^.PM_(PCYC|INST|CS_FROM_MEM_LDATA)$')))
-view affinity 1000 $((2010 * 4 * $(bytes '^.PM_(PCYC|CS_FROM_MEM_(NON_)?LOCAL)$')))
+# 2,000 virtual CPUs in four domains.  Requests' own headers are left out.
+view neighbours 1000 $((2000 * 4 * $(bytes '^.PM_(PCYC|INST|CS_FROM_MEM_LDATA)$')))
+view affinity 1000 $((2000 * 4 * $(bytes '^.PM_(PCYC|CS_FROM_MEM_(NON_)?LOCAL)$')))
 view fabric 16 $((16 * $(bytes 'LINK._OUT_.*(TOTAL_UTIL|AVLBL_CYCLES)$|PB_(RTY_)?(LNS|GROUP|RNS|VG)_PUMP')))
 
 is "$(fwpmu watch --view neighbours -n 1 | grep -A 2 '^neighbours' | awk '/^  lpar/ { print $2 }' | xargs)" \

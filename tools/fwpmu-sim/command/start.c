@@ -58,7 +58,8 @@ static void parse_options(char **argv, struct start_options *start)
 	for (size_t i = 0; families[i]; i++) {
 		while (more->name)
 			more++;
-		*more = (struct flag){ simulation_of(families[i])->catalog_option, .value = &start->catalog[i] };
+		*more = (struct flag){ simulation_of(families[i])->catalog_option,
+				       .value = &start->catalog[i] };
 	}
 	parse_arguments(argv, flags, 0, 0);
 	start->cores = cores ? number_argument("--cores", cores, 1, 2048) : 0;

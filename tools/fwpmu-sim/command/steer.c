@@ -21,10 +21,11 @@ static const char *model_of(const char *name)
 
 static int change_counter(char **argv, enum counter_verb verb, const char *what)
 {
-	const char *cpu_text = "0";
-	char **args = parse_arguments(argv, (struct flag []){ { "cpu", .value = &cpu_text }, {} }, 2, 2);
-	u64 cpu = number_argument("--cpu", cpu_text, 0, INT_MAX), value;
 	char *problem __autofree = NULL;
+	const char *cpu_text = "0";
+	char **args = parse_arguments(argv, (struct flag []){ { "cpu", .value = &cpu_text }, {} },
+				      2, 2);
+	u64 cpu = number_argument("--cpu", cpu_text, 0, INT_MAX), value;
 	struct model_counter counter;
 
 	if (verb != COUNTER_RATE)

@@ -179,7 +179,7 @@ static bool share_a_word(const char *title, const char *titles)
 
 /* No @titles means the lines above the first title. */
 static struct rule_set *compile(struct rules *rules, const char *path, const char *titles,
-			       unsigned int kinds, enum licence licence)
+				unsigned int kinds, enum licence licence)
 {
 	struct rule_set *set = xcalloc(1, sizeof(*set));
 	struct script script;

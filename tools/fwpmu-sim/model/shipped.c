@@ -31,5 +31,6 @@ char *data_find(const char *kind, const char *name, char **path)
 		}
 	}
 	choices = strings_join(&names, ", ");
-	return xasprintf("'%s' is none of the %s: %s", shown, kind, names.count ? choices : "there are none");
+	return xasprintf("'%s' is none of the %s: %s", shown, kind,
+			 names.count ? choices : "there are none");
 }

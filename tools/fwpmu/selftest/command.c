@@ -148,9 +148,11 @@ static enum verdict report(const struct test *test, struct table *table)
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
 		table_cell(table, "%zu", counts[i]);
 	if (verdict == SKIPPED)
-		table_cell(table, "skipped: %s", found->closed ? strerror(found->closed) : "no event to read");
+		table_cell(table, " skipped: %s",
+			   found->closed ? strerror(found->closed) : "no event to read");
 	else
-		table_cell(table, verdict == FAILED ? "FAILED" : found->moved ? "ok" : "ok, but all read 0");
+		table_cell(table, verdict == FAILED ? " FAILED" :
+			   found->moved ? " ok" : " ok, but all read 0");
 	print_last_row(table);
 	for (size_t i = 0; i < problems->count && i < PROBLEMS_SHOWN; i++)
 		printf("  %s\n", problems->item[i]);
@@ -236,7 +238,7 @@ static void test_all(struct session *session)
 	table_left(&session->table, width, "PMU");
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
 		table_right(&session->table, 8, "%s", counts[i]);
-	table_left(&session->table, 0, "RESULT");
+	table_left(&session->table, 0, " RESULT");
 	print_last_row(&session->table);
 	for_each_pmu(pmu)
 		test_pmu(session, pmu);

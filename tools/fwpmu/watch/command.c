@@ -21,7 +21,7 @@ static struct {
 	bool csv, json;
 } watch = { .by = BY_PROCESSOR };
 
-/* Take each value of an option apart.  As in perf, commas divide it, but not between an event's slashes. */
+/* As in perf, commas divide each of an option's values, but not between an event's slashes. */
 static void split_lists(struct strings *list, const char *option)
 {
 	struct strings values __autostrings = *list;
@@ -65,9 +65,9 @@ static void parse_options(char **argv)
 		{ "interval", 'i', .value = &interval }, { "count", 'n', .value = &count },
 		{ "view", .values = &watch.views }, { "event", 'e', .values = &watch.events },
 		{ "metric", 'M', .values = &watch.metrics }, { "metrics", .values = &watch.files },
-		{ "by", .take = take_by }, { "lpar", .take = take_lpars }, { "pmu", .values = &watch.pmus },
-		{ "csv", .on = &watch.csv }, { "json", .on = &watch.json },
-		{ "prometheus", .value = &watch.prometheus }, {}
+		{ "by", .take = take_by }, { "lpar", .take = take_lpars },
+		{ "pmu", .values = &watch.pmus }, { "csv", .on = &watch.csv },
+		{ "json", .on = &watch.json }, { "prometheus", .value = &watch.prometheus }, {}
 	}, 0, 0);
 	watch.interval = seconds_argument("--interval", interval);
 	watch.count = count ? number_argument("--count", count, 1, U32_MAX) : 0;

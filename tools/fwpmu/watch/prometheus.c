@@ -104,8 +104,8 @@ static void put_name(struct exposition *writer)
 	fputs(name, writer->out);
 }
 
-static void put_sample(struct exposition *writer, const struct places *places, const struct place *place,
-		       const char *label, const char *text, double value)
+static void put_sample(struct exposition *writer, const struct places *places,
+		       const struct place *place, const char *label, const char *text, double value)
 {
 	if (!isfinite(value))
 		return;

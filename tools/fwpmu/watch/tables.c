@@ -116,7 +116,8 @@ static char *title(const struct drawing *drawing)
 {
 	const struct panel *panel = drawing->panel;
 	const char *unit = common_unit(&panel->shown);
-	char *text = xasprintf("%s: %s", panel->view ? panel->view->name : "metrics", panel->sheet->pmu);
+	char *text = xasprintf("%s: %s", panel->view ? panel->view->name : "metrics",
+			       panel->sheet->pmu);
 
 	if (panel->sheet->machine)
 		append(&text, ", ", "%s", panel->sheet->machine);
@@ -144,8 +145,8 @@ static void add_pane(struct screen *screen, const struct drawing *drawing, const
 		strings_add(&pane->head, lines.item[0]);
 	}
 	for (size_t i = 0; i < drawing->rows; i++) {
-		const struct row_end *end = &drawing->end[i];
 		char *rest __autofree = NULL;
+		const struct row_end *end = &drawing->end[i];
 
 		if (end->gap && (drawing->tabular || room >= (int)strlen("gap: outage")))
 			rest = xasprintf("gap: %s", gap_name(end->gap));
@@ -158,11 +159,12 @@ static void add_pane(struct screen *screen, const struct drawing *drawing, const
 /* Columns that do not fit beside each other go on in another table below. */
 static void add_panes(struct screen *screen, const struct drawing *drawing)
 {
-	for (size_t first = 1; first < drawing->table.columns;) {
-		struct table part __autotable =
-			table_part(&drawing->table, &first, drawing->tabular ? INT_MAX : screen->columns - 1);
+	int width = drawing->tabular ? INT_MAX : screen->columns - 1;
 
-		table_spread(&part, drawing->tabular ? 1 : 2, screen->columns - 1);
+	for (size_t first = 1; first < drawing->table.columns;) {
+		struct table part __autotable = table_part(&drawing->table, &first, width);
+
+		table_spread(&part, drawing->tabular ? 1 : 2, width);
 		add_pane(screen, drawing, &part);
 	}
 }
@@ -177,7 +179,8 @@ static void draw(struct screen *screen, const struct panel *panel, const struct 
 
 	if (drawing.tabular)
 		table_left(&drawing.table, LABEL_WIDTH, "%s: %s",
-			   *panel->view->heading ? panel->view->heading : panel->view->name, panel->sheet->pmu);
+			   *panel->view->heading ? panel->view->heading : panel->view->name,
+			   panel->sheet->pmu);
 	else
 		table_left(&drawing.table, 0, "%s", "");
 	for (size_t i = 0; i < panel->shown.count; i++) {
@@ -203,10 +206,11 @@ static void draw_own_table(struct screen *screen, const struct live_panel *live)
 	panel.shown = (struct figures){};
 	for (size_t i = 0; i < live->table.count; i++) {
 		struct figure *figure = live->table.item[i];
-		struct figures *list = i && strings_has(&figure->metric->groups, "below") ? &below :
-											    &panel.shown;
 
-		push(list->item, list->count, figure);
+		if (i && strings_has(&figure->metric->groups, "below"))
+			push(below.item, below.count, figure);
+		else
+			push(panel.shown.item, panel.shown.count, figure);
 	}
 	draw(screen, &panel, panel.shown.item[panel.shown.count - 1], &below, SIZE_MAX);
 	free(panel.shown.item);

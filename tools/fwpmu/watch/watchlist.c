@@ -52,9 +52,12 @@ static struct panel *panel_for(struct watchlist *list, const struct view *view,
 		push(list->watched, list->count, places);
 	if (view)
 		columns = library_metric_names(&view->table);
-	for (size_t i = 0; i < columns.count; i++)
-		figure_fit_column(*push(new.table.item, new.table.count, xcalloc(1, sizeof(struct figure))),
-				  &places->sheet, &list->library, view, columns.item[i]);
+	for_each(name, columns.item, columns.count) {
+		struct figure *figure = xcalloc(1, sizeof(*figure));
+
+		figure_fit_column(figure, &places->sheet, &list->library, view, *name);
+		push(new.table.item, new.table.count, figure);
+	}
 	return &push(list->panels, list->panel_count, new)->panel;
 }
 
@@ -125,8 +128,8 @@ static bool fit_all(struct watchlist *list, const struct view *view, const char 
 		if (!strcmp(reason, NEEDS_MACHINE))
 			*why = xasprintf("its formula depends on the machine, and there is none for this one");
 		else if (places->refused)
-			*why = xasprintf("%s of %s, but %s; see 'fwpmu status'", reason, places->sheet.pmu,
-					 places->refused);
+			*why = xasprintf("%s of %s, but %s; see 'fwpmu status'", reason,
+					 places->sheet.pmu, places->refused);
 		else
 			*why = xasprintf("%s, which %s lacks", reason, places->sheet.pmu);
 	}
@@ -157,9 +160,9 @@ void watchlist_add_usual(struct watchlist *list)
 
 void watchlist_add_view(struct watchlist *list, const char *name)
 {
+	char *why __autofree = NULL;
 	struct strings names __autostrings = library_view_names(&list->library);
 	const struct view *view = library_view(&list->library, name);
-	char *why __autofree = NULL;
 
 	if (!view)
 		die("there is no view '%s'; choose from %s", name, strings_join(&names, ", "));

@@ -144,9 +144,9 @@ static int is_listed(const struct dirent *entry)
 
 struct strings file_list(const char *path, ...)
 {
+	char *name __autofree = formatted(path);
 	struct dirent **entries __autofree = NULL;
 	struct strings list = {};
-	char *name __autofree = formatted(path);
 	int count;
 
 	count = scandir(name, &entries, is_listed, versionsort);

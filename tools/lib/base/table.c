@@ -59,20 +59,22 @@ struct table table_part(const struct table *table, size_t *first, int width)
 	push(part.column, part.columns, table->column[0]);
 	do
 		push(part.column, part.columns, table->column[(*first)++]);
-	while (*first < table->columns && table_width(&part) + 1 + table->column[*first].width <= width);
+	while (*first < table->columns &&
+	       table_width(&part) + 1 + table->column[*first].width <= width);
 	for (size_t i = 0; i < table->cells.count; i++)
-		if (i % table->columns == 0 || (i % table->columns >= from && i % table->columns < *first))
+		if (i % table->columns == 0 ||
+		    (i % table->columns >= from && i % table->columns < *first))
 			strings_add(&part.cells, table->cells.item[i]);
 	return part;
 }
 
 struct strings table_lines(const struct table *table)
 {
+	char *text __autofree = NULL;
 	char *separator __autofree = xasprintf("%*s", table->space ?: 1, "");
 	struct libscols_table *scols = allocated(scols_new_table());
 	struct libscols_line *line = NULL;
 	struct strings lines = {};
-	char *text __autofree = NULL;
 
 	/* Headings go in as a row: the library would take an empty one for none. */
 	scols_table_enable_noheadings(scols, true);

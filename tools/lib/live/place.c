@@ -13,8 +13,9 @@
 static bool build_event(const struct places *places, const struct pmu *pmu, const char *column,
 			const char *id, struct event *event)
 {
-	char *terms __autofree = places->sheet.scope->terms ? places->sheet.scope->terms(pmu, column, id) :
-							xstrdup(column);
+	const struct scope *scope = places->sheet.scope;
+
+	char *terms __autofree = scope->terms ? scope->terms(pmu, column, id) : xstrdup(column);
 	char *problem __autofree = terms ? event_build(event, pmu, terms) : NULL;
 
 	return terms && !problem;

@@ -142,7 +142,8 @@ static int open_members(struct search *search, struct place *place, unsigned int
 
 static bool is_guessing(const struct search *search)
 {
-	return search->places->sheet.scope->guessed && !search->opener->named->count && !search->refused;
+	return search->places->sheet.scope->guessed && !search->opener->named->count &&
+	       !search->refused;
 }
 
 static int open_place(struct search *search, const struct spot *spot)
@@ -166,7 +167,8 @@ static int open_place(struct search *search, const struct spot *spot)
 	if (err && err != -EBUSY && !running) {
 		progress_end();
 		die("cannot open the events of %s for %s %s: %s; see 'fwpmu status'",
-		    search->places->sheet.pmu, search->places->sheet.scope->name, spot->id, strerror(-err));
+		    search->places->sheet.pmu, search->places->sheet.scope->name, spot->id,
+		    strerror(-err));
 	}
 	return 0;
 }

@@ -98,7 +98,8 @@ static struct sheet *sheet_new(const char *pmu, const char *scope)
 	*index = (struct log_index){ json_object(), json_object(), { xstrdup(scope) } };
 	*sheet = (struct sheet){ xstrdup(pmu), .partial = true, .offers = log_offers, .source = index };
 	sheet->kind = pmu_kind(sheet->pmu);
-	sheet->scope = (family ? family_scope(family, scope) : NULL) ?: scope_named(scope) ?: &index->scope;
+	sheet->scope = (family ? family_scope(family, scope) : NULL) ?: scope_named(scope) ?:
+		       &index->scope;
 	sheet->levels = sheet->scope->levels;
 	return sheet;
 }
@@ -130,7 +131,8 @@ struct reading *log_place(struct log *log, struct sheet *sheet, const char *id)
 
 	if (index >= 0)
 		return sheet->reading[index];
-	id = sheet ? index_add(log, index_of(sheet)->places, id, LOG_PLACES_MAX, "places of one kind") : NULL;
+	id = sheet ? index_add(log, index_of(sheet)->places, id, LOG_PLACES_MAX,
+			       "places of one kind") : NULL;
 	if (!id)
 		return NULL;
 

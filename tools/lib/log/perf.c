@@ -101,11 +101,13 @@ static struct route new_route(struct perf *perf, const char *cpu, const char *te
 
 	kind = pmu_kind(event.pmu ?: "other");
 	family = family_in_name(kind);
-	scope = (family && family->naming.locate ? family->naming.locate(&event, &id) : NULL) ?: &cpu_scope;
+	scope = (family && family->naming.locate ? family->naming.locate(&event, &id) : NULL) ?:
+		&cpu_scope;
 	if (!id) {
 		/* perf names a nest counter by the CPU that reads it, not by its chip. */
 		id = !*cpu ? xstrdup("all") :
-		     xasprintf("%s%s", isdigit((unsigned char)*cpu) && scope != &cpu_scope ? "CPU" : "", cpu);
+		     xasprintf("%s%s", isdigit((unsigned char)*cpu) && scope != &cpu_scope ? "CPU" : "",
+			       cpu);
 	}
 	column = event_text_column(&event);
 	if (strcmp(modifiers, perf->modifiers))
@@ -115,7 +117,8 @@ static struct route new_route(struct perf *perf, const char *cpu, const char *te
 	units = family && family->unit_prefix && kind == family->name;
 	sheet = log_sheet(perf->in->log, units && !strchr(column, '=') ? kind : event.pmu ?: kind,
 			  scope->name);
-	return (struct route){ log_place(perf->in->log, sheet, id), log_column(perf->in->log, sheet, column), 0 };
+	return (struct route){ log_place(perf->in->log, sheet, id),
+			       log_column(perf->in->log, sheet, column), 0 };
 }
 
 static struct route *route_of(struct perf *perf, const char *cpu, const char *event)

@@ -57,8 +57,10 @@ static void note_name(struct feed *feed, const char *piece, size_t len)
 
 	while (len && isspace((unsigned char)piece[len - 1]))
 		len--;
-	feed->at_value = colon && len > 1 && piece[len - 1] == '"' && isalnum((unsigned char)piece[len - 2]);
-	feed->at_list = feed->at_value && (strstr(piece, "\"measurements\"") || strstr(piece, "\"readings\""));
+	feed->at_value = colon && len > 1 && piece[len - 1] == '"' &&
+			 isalnum((unsigned char)piece[len - 2]);
+	feed->at_list = feed->at_value &&
+			(strstr(piece, "\"measurements\"") || strstr(piece, "\"readings\""));
 }
 
 /* A piece never goes past a '}', so jansson takes nothing of the next record. */

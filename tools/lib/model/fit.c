@@ -169,7 +169,8 @@ static const struct scope *take_scope(struct event_text *event)
 	const struct scope *scope = NULL;
 
 	for_each_family(f)
-		for (const struct place_term *place = f->naming.place_terms; place && place->term; place++)
+		for (const struct place_term *place = f->naming.place_terms; place && place->term;
+		     place++)
 			take_term(event, place, &scope);
 	take_term(event, &(struct place_term){ cpu_scope.name, &cpu_scope }, &scope);
 	return scope;

@@ -65,7 +65,8 @@ static unsigned int parse_postfix(struct parser *p)
 		unsigned int wanted = postfix_operands(p->word), *first, moved;
 
 		if (wanted > depth) {
-			parser_fault(p, "'%s' needs %u value%s before it", p->word, wanted, plural(wanted));
+			parser_fault(p, "'%s' needs %u value%s before it", p->word, wanted,
+				     plural(wanted));
 			break;
 		}
 		first = stack + depth - wanted;

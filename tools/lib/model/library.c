@@ -206,8 +206,8 @@ char *library_add(struct library *library, json_t *entries, const char *source)
 	if (!json_is_array(entries))
 		return xstrdup("it is not a list of metrics: it should begin with '['");
 	json_array_foreach(entries, i, entry.json) {
-		char *name = member(&entry, "MetricName", NULL);
 		char *fault __autofree = NULL;
+		char *name = member(&entry, "MetricName", NULL);
 
 		name = name ?: member(&entry, "ViewName", "no name");
 		add_entry(library, &at, &entry, source);

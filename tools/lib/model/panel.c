@@ -24,6 +24,7 @@ struct ranking panel_rank(const struct panel *panel, const struct figure *by)
 {
 	size_t places = panel->sheet->count;
 	struct ranking ranking = { xcalloc(places, sizeof(size_t)) };
+
 	double *key __autofree = xcalloc(places, sizeof(*key));
 
 	for (size_t i = 0; i < places; i++) {

@@ -149,7 +149,7 @@ static unsigned int parse_call(struct parser *p)
 
 	if (!function) {
 		parser_fault(p, "there is no function '%.40s'; there are min, max, d_ratio and has_event",
-		      p->word);
+			     p->word);
 		return 0;
 	}
 	parser_scan(p);

@@ -202,10 +202,14 @@ static const struct place_term place_terms[] = {
 const struct family hv_24x7_family = {
 	.name		= HV_24X7_MODEL,
 	.module		= "fwpmu_hv_24x7",
-	.scopes		= (const struct scope *const []){ &chip_scope, &core_scope, &partition_scope, NULL },
+	.scopes		= (const struct scope *const []){
+		&chip_scope, &core_scope, &partition_scope, NULL
+	},
 	.shares		= true,
 	.any_cpu	= true,
 	.answers	= hv_24x7_answers,
 	.refusal	= hv_24x7_refusal,
-	.naming		= { .locate = hv_24x7_locate, .place_terms = place_terms, .columns = hv_24x7_columns },
+	.naming		= {
+		.locate = hv_24x7_locate, .place_terms = place_terms, .columns = hv_24x7_columns
+	},
 };

@@ -23,7 +23,8 @@ static bool parse_format(char *format, struct field *field)
 {
 	struct numbers bits __autonumbers = {};
 
-	if (!config_word(strsep(&format, ":"), &field->word) || !format || !numbers_parse(&bits, format))
+	if (!config_word(strsep(&format, ":"), &field->word) || !format ||
+	    !numbers_parse(&bits, format))
 		return false;
 	field->mask = 0;
 	for_each(bit, bits.item, bits.count) {

@@ -100,6 +100,8 @@ static char *catalog_path(const char *file, const struct pmu *pmu)
 		return xasprintf("%s/interface/catalog", pmu->dir);
 	if (file_exists("%s/hv_24x7/catalog", file))
 		return xasprintf("%s/hv_24x7/catalog", file);
+	if (file_exists("%s/hv_24x7/events", file))
+		die("%s has only a list of events; play it with 'fwpmu sim start --profile'", file);
 	return xstrdup(file);
 }
 

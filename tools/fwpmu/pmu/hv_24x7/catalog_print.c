@@ -143,7 +143,7 @@ static void print_formula(json_t *formula)
 	printf("%s: formula\n", name);
 	print_wrapped("  ", json_text(formula, "description"));
 	print_wrapped(strcmp(json_text(formula, "notation"), "postfix") ? "  Infix:   " : "  Postfix: ",
-		    json_text(formula, "expression"));
+		      json_text(formula, "expression"));
 	print_wrapped("  Unit:    ", json_text(formula, "unit"));
 	print_wrapped("  Group:   ", json_text(formula, "group"));
 	/* The name is firmware's, and this line is for pasting. */

@@ -58,8 +58,9 @@ static void check_name(struct lshwc *log, unsigned int number, const char *name)
 	/* The counters from 184 on are in no formula, and some were renamed. */
 	for (size_t i = 0; z_models[i] && number < 184; i++)
 		if (*name && !strcasecmp(name, z_counter_name(z_models[i], number) ?: ""))
-			log_fault(log->in->log, "counter %u is called %s, as on a %s: this is no log of a %s",
-				    number, name, z_models[i], machine);
+			log_fault(log->in->log,
+				  "counter %u is called %s, as on a %s: this is no log of a %s",
+				  number, name, z_models[i], machine);
 }
 
 int lshwc_column(struct lshwc *log, u64 number, const char *name)
@@ -115,7 +116,7 @@ static double steady_end(struct lshwc *log)
 		return end;
 	if (step - jump < -60)
 		log_fault(log->in->log, "the time goes back by %.0f s: keep the rows in the order of lshwc",
-			    -step);
+			  -step);
 	if (jump)
 		log_note(log->in->log, "The clock goes %s an hour, which is taken for daylight saving time.",
 			 jump > 0 ? "forward" : "back");
@@ -189,7 +190,7 @@ struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *n
 
 	if (!sum && (!parse_u64(digits, &number) || number >= LSHWC_CPUS_MAX)) {
 		log_fault(log->in->log, "'%.40s' is not Total, Delta or one of CPU0 to CPU%d", name,
-			    LSHWC_CPUS_MAX - 1);
+			  LSHWC_CPUS_MAX - 1);
 		return NULL;
 	}
 	/* Somebody has taken the sums out. */

@@ -95,7 +95,7 @@ static void read_row(struct lshwc *log, struct header *header)
 
 	if (in->cells > header->width || (int)in->all_cells <= header->last) {
 		log_fault(in->log, "it has %zu columns, but the header has %zu", in->all_cells,
-			    header->width);
+			  header->width);
 		return;
 	}
 	snprintf(stamp, sizeof(stamp), "%.39s %.39s", input_cell(in, header->date),

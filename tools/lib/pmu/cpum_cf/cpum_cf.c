@@ -36,6 +36,7 @@ static char *z_alias(const char *model, const char *column)
 static const char *z_behind(const struct pmu *pmu)
 {
 	unsigned int type;
+
 	char *name __autofree = machine_type_find(pmu, &type) ? xasprintf("%04x", type) : NULL;
 
 	return name ? z_model(name) : NULL;
