@@ -27,7 +27,7 @@ static int sim_machines(char **argv)
 	dir = data_directory("machines");
 	names = file_list("%s", dir);
 	for (int i = 0; i < 3; i++)
-		table_left(&table, 0, "%s", "");
+		table_left(&table, i ? 15 : 10, "%s", "");
 	for (size_t i = 0; i < names.count; i++)
 		add_machine(&table, dir, names.item[i]);
 	/* No headings: scripts take each line for a machine. */

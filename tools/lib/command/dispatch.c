@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/base/program.h"
+#include "lib/base/table.h"
 #include "lib/command/dispatch.h"
 
 static const struct {
@@ -30,14 +31,24 @@ static const struct {
 
 static int list_commands(const char *group, bool asked)
 {
+	struct strings lines __autostrings = {};
+	struct table table __autotable = {};
 	FILE *out = asked ? stdout : stderr;
 
+	table_left(&table, 13, "%s", "");
+	table_left(&table, 0, "%s", "");
+	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
+		if (starts_with(all[i].name, group)) {
+			table_cell(&table, "%s", all[i].name + strlen(group));
+			table_cell(&table, "%s", all[i].summary);
+		}
+	}
+	lines = table_lines(&table);
 	fprintf(out, "Usage: fwpmu %sCOMMAND [ARGUMENT]...\n\n%s\n\n", group,
 		*group ? "Run and steer the firmware simulator.  These commands need root." :
 			 "Performance counters of IBM Power and Z firmware.");
-	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
-		if (starts_with(all[i].name, group))
-			fprintf(out, "  %-13s %s\n", all[i].name + strlen(group), all[i].summary);
+	for (size_t i = 1; i < lines.count; i++)
+		fprintf(out, "  %s\n", lines.item[i]);
 	fprintf(out, "\n'fwpmu %sCOMMAND --help' and 'man fwpmu' tell more.\n", group);
 	return asked ? EXIT_SUCCESS : EXIT_USAGE;
 }

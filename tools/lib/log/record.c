@@ -35,8 +35,11 @@ static size_t available(struct input *in)
 
 static void take(struct input *in, size_t len)
 {
-	while (len--)
-		in->log->line += *in->next++ == in->line_end;
+	char *end = in->next + len;
+
+	for (char *c = in->next; (c = memchr(c, in->line_end, end - c)); c++)
+		in->log->line++;
+	in->next = end;
 }
 
 /* A number or a word such as null; a comma belongs to it if a digit follows. */
@@ -50,6 +53,11 @@ static size_t bare_length(const unsigned char *text, size_t room)
 	return len;
 }
 
+static bool is_name(const char *piece, size_t len, const char *name)
+{
+	return len >= strlen(name) && !memcmp(piece + len - strlen(name), name, strlen(name));
+}
+
 /* A quote after a letter ends a string, and only a member's name has a colon after that. */
 static void note_name(struct feed *feed, const char *piece, size_t len)
 {
@@ -60,7 +68,7 @@ static void note_name(struct feed *feed, const char *piece, size_t len)
 	feed->at_value = colon && len > 1 && piece[len - 1] == '"' &&
 			 isalnum((unsigned char)piece[len - 2]);
 	feed->at_list = feed->at_value &&
-			(strstr(piece, "\"measurements\"") || strstr(piece, "\"readings\""));
+			(is_name(piece, len, "\"measurements\"") || is_name(piece, len, "\"readings\""));
 }
 
 /* A piece never goes past a '}', so jansson takes nothing of the next record. */
@@ -69,7 +77,7 @@ static size_t next_piece(void *buffer, size_t size, void *context)
 	struct feed *feed = context;
 	struct input *in = feed->in;
 	size_t room, bare, len;
-	char *piece = buffer;
+	char *piece = buffer, *end, *comma;
 
 	while (feed->at_value && available(in) && isspace((unsigned char)*in->next))
 		take(in, 1);
@@ -82,17 +90,18 @@ static size_t next_piece(void *buffer, size_t size, void *context)
 		return stpcpy(piece, "0") - piece;
 	}
 	bare = feed->at_value ? bare_length((unsigned char *)in->next, room) : 0;
-	for (len = bare; !bare && len < room && !(len && strchr(":,}", in->next[len - 1]));)
-		len++;
-	snprintf(piece, size, bare ? "\"%.*s\"" : "%.*s", (int)len, in->next);
-	note_name(feed, piece, strlen(piece));
+	len = bare ?: min(strcspn(in->next, ":}") + 1, room);
+	/* One that is cut short ends at a comma if it can, so that no name is split. */
+	comma = len == room && !bare ? memrchr(in->next, ',', len) : NULL;
+	len = comma ? (size_t)(comma + 1 - in->next) : len;
+	end = stpcpy(mempcpy(stpcpy(piece, bare ? "\"" : ""), in->next, len), bare ? "\"" : "");
+	note_name(feed, piece, end - piece);
 	in->unfinished = !room;
 	take(in, len);
 	feed->bytes += len;
 	if (feed->bytes > LOG_LINE_MAX)
 		log_fault(in->log, "a JSON object is longer than %d bytes", LOG_LINE_MAX);
-	/* With any NUL, which jansson refuses */
-	return in->log->fault ? 0 : len + (bare ? strlen("\"\"") : 0);
+	return in->log->fault ? 0 : end - piece;
 }
 
 json_t *input_record(struct input *in)
