@@ -97,7 +97,7 @@ is "$(dkms status; grep fwpmu "$MODULES/modules.dep")" "" "DKMS and modprobe hav
 
 if [ "$way" != git ]; then
 	ok "the server's package installs alone" package_do -i fwpmu-cli
-	has "$(fwpmu status)" "No firmware PMU" "it works"
+	has "$(fwpmu status)" "kvm-hv is missing" "it works"
 	has "$(report)" "install the package fwpmu-report" "it names the package for a report"
 	has "$(fwpmu sim machines 2>&1)" "install the package fwpmu-sim" "and for the simulator"
 	ok "those install" package_do -i fwpmu-report fwpmu-sim
