@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * One call, from planned requests to values with their epochs.
+ * One call, from its requests to values with their epochs.
  *
  * A migration or another catalog restarts every counter.  A configuration id
  * may also change when somebody adds a processor to some partition, so that
@@ -28,7 +28,7 @@ static bool has_jumped(const struct hv24x7_channel *channel, const struct hv24x7
 /* Do the results show that the counters are still the same ones? */
 static bool values_go_on(struct hv24x7_channel *channel)
 {
-	const struct hv24x7_call *call = &channel->call;
+	const struct hv24x7_call *call = &channel->wire.call;
 	bool any = false;
 	unsigned int i;
 
@@ -46,8 +46,7 @@ static bool values_go_on(struct hv24x7_channel *channel)
 	return any;
 }
 
-/* False if this may be other firmware, which has to prove its rectangles anew. */
-static noinline bool take_identity(struct hv24x7_channel *channel,
+static noinline void take_identity(struct hv24x7_channel *channel,
 				   const struct hv24x7_identity *identity)
 {
 	bool moved = identity->migrations != channel->identity.migrations ||
@@ -55,42 +54,40 @@ static noinline bool take_identity(struct hv24x7_channel *channel,
 
 	if (moved && channel->changes) {
 		channel->machine++;
-		channel->wire.odd = 0;
+		channel->wire.unreliable = 0;
 	}
 	channel->identity = *identity;
 	channel->changes++;
 
-	if (!moved && values_go_on(channel))
-		return true;
-	channel->proven = 0;
-	return false;
+	if (moved || !values_go_on(channel))
+		channel->firmware++;
 }
 
-/* How many elements make an answer for a counter of @rect; 0 if none do. */
-static unsigned int elements_needed(const struct hv24x7_wire *wire, const struct hv24x7_rect *rect)
+/* How many elements make an answer for a counter of @request; 0 if none do. */
+static unsigned int elements_needed(const struct hv24x7_wire *wire,
+				    const struct hv24x7_request *request)
 {
 	/* Then even the elements that seem to fit may be for other places. */
-	if (unlikely(rect->stray))
+	if (unlikely(request->stray))
 		return 0;
-	if (!hv24x7_summed(&wire->layout, rect->domain))
+	if (!hv24x7_summed(&wire->layout, request->key))
 		return 1;
 
 	/* Our number of groups is only the last one seen: more may have been cut off. */
-	return rect->complete || wire->odd & HV24X7_ODD_COMPLETE ? wire->layout.groups : 0;
+	return request->complete || wire->unreliable & HV24X7_FIELD_COMPLETE ? wire->layout.groups : 0;
 }
 
-/* A single counter cannot be short of room, so what it gets is all that there is. */
-static void learn_from_single(struct hv24x7_channel *channel)
+/* A lone counter cannot be short of room, so what it gets is all that there is. */
+static void learn_from_lone_counter(struct hv24x7_wire *wire)
 {
-	const struct hv24x7_counter *counter = channel->call.counters[0];
-	struct hv24x7_wire *wire = &channel->wire;
+	const struct hv24x7_counter *counter = wire->call.counters[0];
 
 	if (!counter->elements || counter->elements > HV24X7_MAX_GROUPS)
 		return;
-	if (hv24x7_summed(&wire->layout, counter->rect.domain))
+	if (hv24x7_summed(&wire->layout, counter->key))
 		wire->layout.groups = counter->elements;
-	if (!counter->rect.complete)
-		wire->odd |= HV24X7_ODD_COMPLETE;
+	if (!wire->call.requests[0].complete)
+		wire->unreliable |= HV24X7_FIELD_COMPLETE;
 }
 
 /* Some configuration id has changed since the counter's last answer. */
@@ -116,63 +113,71 @@ static void take_value(struct hv24x7_channel *channel, struct hv24x7_counter *co
 	counter->err = 0;
 }
 
-/**
- * hv24x7_exchange() - make a call, and take its answers
- * @channel: the channel
- * @counters: the first counters of a call that is planned and encoded
- *
- * A counter that gets an answer has its err cleared.  Others stay as they are.
- *
- * Return: 0; -EPROTO for damaged results; -ESTALE if rectangles went to
- * firmware that has not been checked; or what hv24x7_call_firmware() returned.
- */
-int hv24x7_exchange(struct hv24x7_channel *channel, struct hv24x7_counter **counters)
+/* Make the call that is packed, and decode its results.  Returns what hv24x7_ask() does. */
+int hv24x7_exchange(struct hv24x7_channel *channel)
 {
 	struct hv24x7_wire *wire = &channel->wire;
-	struct hv24x7_call *call = &channel->call;
 	struct hv24x7_identity identity;
-	unsigned int missing = 0, r, i;
 	int err;
 
-	hv24x7_load(wire, counters, call);
+	hv24x7_encode(wire);
 	err = hv24x7_call_firmware(channel);
 	if (unlikely(err)) {
 		channel->why = NULL;
-		hv24x7_decode_failure(wire, call);
+		hv24x7_decode_failure(wire);
 		return err;
 	}
-	channel->why = hv24x7_decode(wire, call);
+	channel->why = hv24x7_decode(wire);
 	if (unlikely(channel->why))
 		return -EPROTO;
 
 	identity.migrations = channel->migrations;
 	identity.catalog_version = wire->reply.catalog_version;
 	identity.config_id = wire->reply.config_id;
-	if (unlikely(!hv24x7_same_identity(&identity, &channel->identity)) &&
-	    !take_identity(channel, &identity) && call->shapes)
-		return -ESTALE;
-	if (call->nr_rects == 1 && !call->shapes)
-		learn_from_single(channel);
+	if (unlikely(!hv24x7_same_identity(&identity, &channel->identity)))
+		take_identity(channel, &identity);
+	return 0;
+}
 
-	for (r = 0; r < call->nr_rects; r++) {
-		const struct hv24x7_rect *rect = call->rects[r];
-		unsigned int needed = elements_needed(wire, rect);
+/* After a good exchange, a counter with an answer has its err cleared.  Others stay as they are. */
+void hv24x7_take_values(struct hv24x7_channel *channel)
+{
+	const struct hv24x7_call *call = &channel->wire.call;
+	struct hv24x7_counter *const *counter = call->counters;
+	unsigned int missing = 0, r, i;
 
-		for (i = rect->first; i < rect->first + rect->count; i++) {
-			if (likely(needed && counters[i]->elements == needed))
-				take_value(channel, counters[i]);
+	if (call->count == 1)
+		learn_from_lone_counter(&channel->wire);
+
+	for (r = 0; r < call->nr_requests; r++) {
+		unsigned int needed = elements_needed(&channel->wire, &call->requests[r]);
+
+		for (i = call->requests[r].count; i; i--, counter++) {
+			if (likely(needed && (*counter)->elements == needed))
+				take_value(channel, *counter);
 			else
 				missing++;
 		}
 	}
 	channel->missing = missing;
-	return 0;
 }
 
-/* Plan and encode one call, for the first @channel->call.count of @counters. */
-void hv24x7_prepare(struct hv24x7_channel *channel, unsigned int shapes,
-		    struct hv24x7_counter **counters, unsigned int count)
+/**
+ * hv24x7_ask() - make one call, with a request for each counter that fits
+ * @channel: the channel, whose call says afterwards how many those were
+ * @counters: they are taken from the front
+ * @count: their number, from 1 on
+ *
+ * Return: 0; -EPROTO for damaged results; or what hv24x7_call_firmware() returned.
+ */
+int hv24x7_ask(struct hv24x7_channel *channel, struct hv24x7_counter *const *counters,
+	       unsigned int count)
 {
-	hv24x7_pack(&channel->wire.layout, shapes, counters, count, &channel->call);
-	hv24x7_encode(&channel->wire.layout, &channel->call);
+	int err;
+
+	hv24x7_pack(&channel->wire, counters, count);
+	err = hv24x7_exchange(channel);
+	if (likely(!err))
+		hv24x7_take_values(channel);
+	return err;
 }

@@ -9,47 +9,26 @@
 
 #include "wire.h"
 
-/* In &hv24x7_counter.err while a read is under way */
-#define HV24X7_UNANSWERED	(-EINPROGRESS)
-
-/**
- * struct hv24x7_identity - which firmware has answered
- * @migrations: the back end's count
- * @catalog_version: from the reply
- * @config_id: from the reply
- */
+/* Which firmware has answered: the back end's count, and two fields of the reply */
 struct hv24x7_identity {
 	unsigned int migrations;
 	u64 catalog_version;
 	u64 config_id;
 };
 
-/**
- * struct hv24x7_channel - buffers, and what has been learned through them
- * @wire: the buffers.  The owner sets up the layout; its groups are learned
- * @migrations: the owner keeps this up to date
- * @second: and this, a monotonic clock
- * @identity: as of the latest good reply
- * @changes: how often that has changed
- * @jumped_in: the latest of those changes after which some counter had jumped
- * @machine: how often that meant another machine
- * @proven: shapes that this machine has passed the check for
- * @why: what was wrong with the latest results, or NULL
- * @missing: counters that the latest good reply left without an answer
- * @call: the latest call
- */
 struct hv24x7_channel {
-	struct hv24x7_wire wire;
-	unsigned int migrations;
-	u32 second;
-	struct hv24x7_identity identity;
-	unsigned int changes;
-	unsigned int jumped_in;
-	u32 machine;
-	unsigned int proven;
-	const char *why;
-	unsigned int missing;
-	struct hv24x7_call call;
+	struct hv24x7_wire wire;	/* the owner sets up its layout; the groups are learned */
+	unsigned int migrations;	/* the owner keeps this up to date */
+	u32 second;			/* and this, a monotonic clock */
+
+	struct hv24x7_identity identity;	/* as of the latest good reply */
+	unsigned int changes;		/* how often that has changed */
+	u32 machine;			/* how often that meant another machine */
+	unsigned int firmware;		/* how often it may have */
+	unsigned int jumped_in;		/* the latest change after which some counter had jumped */
+
+	const char *why;		/* what was wrong with the latest results, or NULL */
+	unsigned int missing;		/* counters that the latest good reply left unanswered */
 };
 
 /*
@@ -59,9 +38,15 @@ struct hv24x7_channel {
  */
 int hv24x7_call_firmware(struct hv24x7_channel *channel);
 
-int hv24x7_exchange(struct hv24x7_channel *channel, struct hv24x7_counter **counters);
-void hv24x7_prepare(struct hv24x7_channel *channel, unsigned int shapes,
-		    struct hv24x7_counter **counters, unsigned int count);
+int hv24x7_exchange(struct hv24x7_channel *channel);
+void hv24x7_take_values(struct hv24x7_channel *channel);
+int hv24x7_ask(struct hv24x7_channel *channel, struct hv24x7_counter *const *counters,
+	       unsigned int count);
+
+/* probe.c */
+int hv24x7_try(struct hv24x7_channel *channel, u64 key);
+void hv24x7_probe(struct hv24x7_channel *channel, struct hv24x7_counter *const *counters,
+		  unsigned int count);
 
 /* What is not there does not count: see has_jumped(). */
 static inline void hv24x7_note_absence(const struct hv24x7_channel *channel,

@@ -13,8 +13,8 @@
 #include <fwpmu/hcall.h>
 #include <fwpmu/seam_hv_24x7.h>
 
-#include "check.h"
 #include "reader.h"
+#include "rect/rect.h"
 
 /* Places that one call can probe, on any interface */
 #define HV24X7_PROBES		72
@@ -31,42 +31,26 @@ enum hv24x7_level {
 	HV24X7_LEVELS,
 };
 
-/**
- * struct hv24x7_open_place - a place that has open events
- * @base: what the reader knows of it
- * @id: from hv24x7_key_place()
- * @events: its events, by &hv24x7_open_event.node
- * @nr_events: how many they are
- * @running: how many of them run
- * @node: in the list of all places
- * @hash_node: and in their table
- * @tried: the stamp at its last good trial
- * @probed: jiffies at its last probe
- * @patience: jiffies from there to the next
- * @unchecked: it answers again, and so many of @events have yet to be asked for
- * @has_refused: it answers, but not for all of @events
- *
- * All but @base and @running is guarded by the slow lock.
- */
+/* A place that has open events.  All but the first two is guarded by the slow lock. */
 struct hv24x7_open_place {
 	struct hv24x7_place base;
-	u64 id;
+	atomic_t running;		/* events */
+	u64 id;				/* from hv24x7_key_place() */
 	struct list_head events;
 	unsigned int nr_events;
-	atomic_t running;
-	struct list_head node;
-	struct hlist_node hash_node;
-	unsigned int tried;
-	unsigned long probed;
-	unsigned long patience;
-	unsigned int unchecked;
-	bool has_refused;
+	struct list_head node;		/* in the list of all places */
+	struct hlist_node hash_node;	/* and in their table */
+	unsigned int tried;		/* the generation at its last good trial */
+	unsigned long probed;		/* jiffies at its last probe */
+	unsigned long patience;		/* jiffies from there to the next */
+	unsigned int unchecked;		/* events whose offsets are yet to be probed */
 };
 
-/* An open event.  Its counter is guarded by the fetch lock. */
+/* An open event.  Its counter and memo are guarded by the fetch lock. */
 struct hv24x7_open_event {
 	struct fwpmu_event base;
 	struct hv24x7_counter counter;
+	struct hv24x7_memo memo;
 	struct list_head node;
 };
 
@@ -77,57 +61,35 @@ struct hv24x7_caller {
 	long status;	/* of its latest call */
 };
 
-/**
- * struct hv24x7_probes - a round of probes; guarded by the slow lock
- * @counters: stand in for those of events, which a probe must not touch
- * @list: points at them
- * @events: those events; NULL for one that was closed meanwhile
- * @is_offset: the place is known to answer, and the question is the offset
- * @count: how many the latest shared call had
- * @settled: how many of them are dealt with
- * @left: places that the round has yet to visit
- * @again: some place needs a later round
- * @began: jiffies when the round began
- * @took: jiffies that the last one took
- */
+/* A round of probes; guarded by the slow lock */
 struct hv24x7_probes {
-	struct hv24x7_counter counters[HV24X7_PROBES];
-	struct hv24x7_counter *list[HV24X7_PROBES];
-	struct hv24x7_open_event *events[HV24X7_PROBES];
-	bool is_offset[HV24X7_PROBES];
-	unsigned int count;
-	unsigned int settled;
-	unsigned int left;
-	bool again;
-	unsigned long began;
-	unsigned long took;
+	struct hv24x7_counter counters[HV24X7_PROBES];	/* a probe must not touch an event's own */
+	struct hv24x7_counter *list[HV24X7_PROBES];	/* points at them */
+	struct hv24x7_open_event *events[HV24X7_PROBES];	/* NULL if closed meanwhile */
+	bool is_offset[HV24X7_PROBES];	/* the place answers, and the question is the offset */
+	unsigned int count;		/* how many the latest shared call had */
+	unsigned int settled;		/* how many of them are dealt with */
+	unsigned int left;		/* places that the round has yet to visit */
+	bool again;			/* some place needs a later round */
+	unsigned long began;		/* jiffies when the round began */
+	unsigned long took;		/* jiffies that the last one took */
 };
 
-/**
- * struct hv24x7 - the PMU
- * @pmu: the core's part
- * @seam: the hypervisor
- * @catalog_version: of the catalog that the event names came from
- * @named: offsets in that catalog, for the chip domain and for the others
- * @topology: as firmware last gave it
- * @surprises: failed reads and changes of the machine.  Each makes opens forget
- *	what they have learned
- * @fetch: what runs with interrupts off
- * @slow: what runs in process context: opens, and the worker
- * @worker: probes places and checks rectangles
- */
+/* The PMU.  Its fetch part runs with interrupts off, the slow one in opens and the worker. */
 struct hv24x7 {
 	struct fwpmu_pmu *pmu;
 	const struct fwpmu_hv_24x7_seam *seam;
-	u64 catalog_version;
+	u64 catalog_version;		/* of the catalog that the event names came from */
+	/* The offsets in that catalog, for the chip domain and for the others */
 	unsigned long named[2][BITS_TO_LONGS(HV24X7_NAMED_OFFSETS)];
-	u16 topology[HV24X7_LEVELS];
-	atomic_t surprises;
+	u16 topology[HV24X7_LEVELS];	/* as firmware last gave it */
+	atomic_t generation;		/* of what opens remember; a failure or a change ends it */
 
 	struct {
 		raw_spinlock_t lock;		/* guards the rest; hardly contended */
 		struct hv24x7_caller caller;
 		struct hv24x7_reader reader;
+		struct hv24x7_rects rects;
 		struct hv24x7_counter *set[HV24X7_MAX_SET];
 	} fetch;
 
@@ -135,8 +97,8 @@ struct hv24x7 {
 		struct mutex lock;		/* guards the rest; outside the fetch lock */
 		struct hv24x7_caller caller;
 		bool privileged;
-		unsigned int privileged_at;	/* the stamp when that was true */
-		pid_t told;			/* who last got a line for an absent place */
+		unsigned int privileged_at;	/* the generation when that was true */
+		pid_t last_logged;		/* who last got a line for an absent place */
 		struct list_head places;
 		unsigned int nr_places;
 		DECLARE_HASHTABLE(table, 10);	/* of places */
@@ -163,6 +125,8 @@ bool hv24x7_is_named(const struct hv24x7 *hv, u64 key);
 
 /* interface.c */
 int hv24x7_add_interface(struct hv24x7 *hv);
+ssize_t hv24x7_show_words(char *buf, unsigned long bits, const char *const *words,
+			  unsigned int count);
 
 /* fetch.c */
 void hv24x7_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request);
@@ -198,6 +162,11 @@ void hv24x7_stop(struct fwpmu_event *ev);
 /* worker.c */
 int hv24x7_worker_init(struct hv24x7 *hv);
 void hv24x7_worker_exit(struct hv24x7 *hv);
+
+/* rect/control.c */
+void hv24x7_rect_init(struct hv24x7 *hv);
+void hv24x7_rect_work(struct hv24x7 *hv);
+ssize_t hv24x7_rect_show(struct hv24x7 *hv, char *buf);
 
 /* pseries.c: the real back end, or NULL outside a partition */
 #ifdef CONFIG_PPC_PSERIES

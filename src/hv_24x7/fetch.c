@@ -22,23 +22,21 @@ static bool fetch_run(struct hv24x7 *hv, struct fwpmu_request *request)
 	unsigned int left = min_t(u32, request->reach + request->reach / 8, HV24X7_MAX_RUN - 1);
 	struct hv24x7_reader *reader = &hv->fetch.reader;
 	struct hv24x7_counter **set = hv->fetch.set;
-	u64 plans = reader->planner.plans;
 	struct fwpmu_event *ev = first;
 	unsigned int count = 1, i;
 
 	set[0] = &to_open_event(first)->counter;
-	if (!hv24x7_is_sound(set[0]))
+	if (!hv24x7_is_trusted(set[0]))
 		return false;
 
 	while ((ev = fwpmu_next_ahead(ev)) && left--)
-		if (hv24x7_is_sound(&to_open_event(ev)->counter))
+		if (hv24x7_is_trusted(&to_open_event(ev)->counter))
 			set[count++] = &to_open_event(ev)->counter;
 	if (count == 1)
 		return false;
 
-	count = hv24x7_plan_run(&reader->planner, set, count, ev);
-	if (reader->planner.plans != plans)
-		fwpmu_ahead_restart(first);
+	count = hv24x7_size_run(reader, set, count, ev);
+	fwpmu_ahead_restart(first);
 	hv24x7_read_run(reader, set, count);
 
 	answer(set[0]);
@@ -98,9 +96,9 @@ void hv24x7_fetch(struct fwpmu_pmu *pmu, struct fwpmu_request *request)
 
 	request->budget = reader->budget;
 	if (unlikely(channel->changes != changes) && changes)
-		atomic_inc(&hv->surprises);
-	if (unlikely(reader->struck || reader->planner.corners.count)) {
-		reader->struck = false;
+		atomic_inc(&hv->generation);
+	if (unlikely(reader->wants_worker)) {
+		reader->wants_worker = false;
 		irq_work_queue(&hv->worker.kick);
 	}
 	raw_spin_unlock(&hv->fetch.lock);

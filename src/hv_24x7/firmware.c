@@ -112,6 +112,7 @@ int hv24x7_caller_init(struct hv24x7_caller *caller, struct hv24x7 *hv)
 	struct hv24x7_wire *wire = &caller->channel.wire;
 
 	caller->hv = hv;
+	caller->channel.second = hv24x7_second();
 	wire->layout.groups = 2;
 
 	/* kmalloc() aligns a power of two to its size, as firmware needs. */
@@ -135,7 +136,7 @@ int hv24x7_call_firmware(struct hv24x7_channel *channel)
 				 channel->wire.result, HV24X7_PAGE_SIZE);
 
 	caller->status = status;
-	fwpmu_account_call(caller->hv->pmu, "H_GET_24X7_DATA", status, channel->call.count);
+	fwpmu_account_call(caller->hv->pmu, "H_GET_24X7_DATA", status, channel->wire.call.count);
 	if (likely(!status && seam->moves() == migrations))
 		return 0;
 
@@ -146,27 +147,28 @@ int hv24x7_call_firmware(struct hv24x7_channel *channel)
 }
 
 void hv24x7_report_failure(struct hv24x7_channel *channel, int err,
-			   const struct hv24x7_rect *rect, const char *why)
+			   const struct hv24x7_request *request, const char *why)
 {
 	struct hv24x7_caller *caller = container_of(channel, struct hv24x7_caller, channel);
 	struct hv24x7 *hv = caller->hv;
-	char request[64] = "";
+	char where[64] = "";
 
 	/* Only a migration does that, which is no failure. */
 	if (err == -EBUSY && fwpmu_hcall_errno(caller->status) != -EBUSY)
 		return;
 	if (err != -EBUSY)
-		atomic_inc(&hv->surprises);
+		atomic_inc(&hv->generation);
 
-	if (rect)
-		snprintf(request, sizeof(request), " for domain %u offset %#x index %u lpar %#x",
-			 rect->domain, rect->offset, rect->index, rect->lpar);
+	if (request)
+		snprintf(where, sizeof(where), " for domain %u offset %#x index %u lpar %#x",
+			 hv24x7_key_domain(request->key), hv24x7_key_offset(request->key),
+			 hv24x7_key_index(request->key), hv24x7_key_lpar(request->key));
 	if (why)
-		fwpmu_account_failure(hv->pmu, err, "H_GET_24X7_DATA gave %s%s", why, request);
+		fwpmu_account_failure(hv->pmu, err, "H_GET_24X7_DATA gave %s%s", why, where);
 	else
 		fwpmu_account_failure(hv->pmu, err,
 				      "H_GET_24X7_DATA failed with status %ld, detail %#x%s",
-				      caller->status, channel->wire.reply.detail, request);
+				      caller->status, channel->wire.reply.detail, where);
 }
 
 /* Go around each use of the channel for process context. */
@@ -181,13 +183,13 @@ struct hv24x7_channel *hv24x7_slow_begin(struct hv24x7 *hv)
 /* What it has found out about the fields of results holds for the other channel too. */
 void hv24x7_slow_end(struct hv24x7 *hv)
 {
-	unsigned int *odd = &hv->fetch.caller.channel.wire.odd;
-	unsigned int found = hv->slow.caller.channel.wire.odd;
+	unsigned int *known = &hv->fetch.caller.channel.wire.unreliable;
+	unsigned int found = hv->slow.caller.channel.wire.unreliable;
 	unsigned long flags;
 
-	if (!(found & ~READ_ONCE(*odd)))
+	if (!(found & ~READ_ONCE(*known)))
 		return;
 	flags = fwpmu_lock(&hv->fetch.lock);
-	*odd |= found;
+	*known |= found;
 	fwpmu_unlock(&hv->fetch.lock, flags);
 }

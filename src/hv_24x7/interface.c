@@ -160,7 +160,7 @@ static ssize_t collect_privileged_show(struct device *dev, struct device_attribu
 static DEVICE_ATTR_RO(collect_privileged);
 
 /* The words for the bits that are set; @words is by bit number. */
-static ssize_t show_words(char *buf, unsigned long bits, const char *const *words,
+ssize_t hv24x7_show_words(char *buf, unsigned long bits, const char *const *words,
 			  unsigned int count)
 {
 	unsigned int bit;
@@ -173,30 +173,18 @@ static ssize_t show_words(char *buf, unsigned long bits, const char *const *word
 
 static ssize_t rectangles_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	static const char *const words[] = { "offsets", "indexes", "partitions" };
-	struct hv24x7 *hv = dev_to_hv(dev);
-	unsigned int allowed, shapes;
-	unsigned long flags;
-
-	flags = fwpmu_lock(&hv->fetch.lock);
-	allowed = hv->fetch.reader.planner.allowed;
-	shapes = hv24x7_usable_shapes(&hv->fetch.reader.planner);
-	fwpmu_unlock(&hv->fetch.lock, flags);
-
-	if (!shapes)
-		return sysfs_emit(buf, allowed ? "untried\n" : "off\n");
-	return show_words(buf, shapes, words, ARRAY_SIZE(words));
+	return hv24x7_rect_show(dev_to_hv(dev), buf);
 }
 static DEVICE_ATTR_RO(rectangles);
 
 static ssize_t odd_fields_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	static const char *const words[] = {
-		NULL, "index", "partition", "thread_group", "complete", "version"
+		"index", "partition", "thread_group", "complete", "version"
 	};
+	const struct hv24x7_wire *wire = &dev_to_hv(dev)->fetch.caller.channel.wire;
 
-	return show_words(buf, READ_ONCE(dev_to_hv(dev)->fetch.caller.channel.wire.odd), words,
-			  ARRAY_SIZE(words));
+	return hv24x7_show_words(buf, READ_ONCE(wire->unreliable), words, ARRAY_SIZE(words));
 }
 static DEVICE_ATTR_RO(odd_fields);
 

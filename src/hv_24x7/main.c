@@ -12,11 +12,11 @@
  *	places.c		the chips, cores and virtual CPUs that have events
  *	fetch.c			from the core's requests to the reader
  *	reader.c		making calls until each counter has its answer
- *	planner.c, plan.c	which calls, and what goes into one
  *	channel.c, wire.c	one call, and its bytes
  *	rounds.c, probe.c	which places to probe, and how
- *	worker.c		runs those and check.c in process context
+ *	worker.c		runs those in process context
  *	firmware.c, pseries.c	this side of the seam, and the real back end
+ *	rect/			a shortcut for the reader, which can be left unread
  */
 #include <linux/mm.h>
 #include <linux/module.h>
@@ -57,12 +57,12 @@ static int __init hv24x7_setup(struct hv24x7 *hv)
 
 	raw_spin_lock_init(&hv->fetch.lock);
 	hv->fetch.reader.channel = &hv->fetch.caller.channel;
-	hv->fetch.reader.planner.channel = &hv->fetch.caller.channel;
 	mutex_init(&hv->slow.lock);
 	INIT_LIST_HEAD(&hv->slow.places);
 	if (hv24x7_caller_init(&hv->fetch.caller, hv) || hv24x7_caller_init(&hv->slow.caller, hv) ||
 	    hv24x7_worker_init(hv))
 		return fwpmu_no_memory(THIS_MODULE);
+	hv24x7_rect_init(hv);
 
 	err = hv24x7_add_formats(hv) ?: hv24x7_add_interface(hv);
 	return fwpmu_pmu_files_error(hv->pmu, err) ?: fwpmu_pmu_register(hv->pmu);

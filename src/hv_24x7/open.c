@@ -13,9 +13,9 @@
 #include "driver.h"
 
 /* Changes whenever what opens have learned may no longer hold. */
-static unsigned int stamp(struct hv24x7 *hv)
+static unsigned int generation(struct hv24x7 *hv)
 {
-	return atomic_read(&hv->surprises) + hv->seam->moves();
+	return atomic_read(&hv->generation) + hv->seam->moves();
 }
 
 static int ask_privilege(struct hv24x7 *hv)
@@ -23,7 +23,7 @@ static int ask_privilege(struct hv24x7 *hv)
 	long status;
 	int err;
 
-	hv->slow.privileged_at = stamp(hv);
+	hv->slow.privileged_at = generation(hv);
 	err = hv24x7_get_privilege(hv, &hv->slow.privileged, &status);
 	if (err == -EIO)
 		return fwpmu_refuse(hv->pmu, err, "H_GET_PERF_COUNTER_INFO failed with status %ld",
@@ -68,7 +68,7 @@ static int trial_read(struct hv24x7 *hv, u64 key)
 	hv24x7_slow_end(hv);
 
 	if (changes && changes != channel->changes)
-		atomic_inc(&hv->surprises);
+		atomic_inc(&hv->generation);
 	return err;
 }
 
@@ -78,9 +78,9 @@ static int refuse_counter(struct hv24x7 *hv, u64 key, int err)
 
 	/* A program that looks for places tries thousands, and gets one line. */
 	if (err == -ENODATA || err == -EINVAL) {
-		if (hv->slow.told == task_tgid_nr(current))
+		if (hv->slow.last_logged == task_tgid_nr(current))
 			return -EIO;
-		hv->slow.told = task_tgid_nr(current);
+		hv->slow.last_logged = task_tgid_nr(current);
 	}
 	return fwpmu_refuse(hv->pmu, -EIO,
 			    "cannot read domain %u offset %#x index %u lpar %#x: status %ld, detail %#x (%pe)",
@@ -110,7 +110,7 @@ static int validate(struct hv24x7 *hv, u64 key, unsigned int now)
 	err = needs_privilege && !remembered ? ask_privilege(hv) : 0;
 	if (err)
 		return err;
-	if (place && place->tried == now && !READ_ONCE(place->base.strikes) &&
+	if (place && place->tried == now && hv24x7_answers(&place->base) &&
 	    hv24x7_is_named(hv, key) && catalog_is_ours(hv))
 		return 0;
 
@@ -132,9 +132,10 @@ int hv24x7_open(struct fwpmu_event *ev)
 	int err;
 
 	event->counter.key = hv24x7_attr_key(&ev->event->attr);
+	event->counter.memo = &event->memo;
 
 	mutex_lock(&hv->slow.lock);
-	now = stamp(hv);
+	now = generation(hv);
 	err = validate(hv, event->counter.key, now) ?: hv24x7_join_place(hv, event);
 	if (!err)
 		place_of(event)->tried = now;

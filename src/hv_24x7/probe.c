@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Does firmware answer for a counter?  This takes as many calls as it needs. */
-#include "check.h"
+#include "channel.h"
 
 static int ask_alone(struct hv24x7_channel *channel, u64 key)
 {
 	struct hv24x7_counter counter = { .key = key, .err = -ENODATA }, *list = &counter;
-	int err;
+	int err = hv24x7_ask(channel, &list, 1);
 
-	hv24x7_prepare(channel, 0, &list, 1);
-	err = hv24x7_exchange(channel, &list);
 	if (!err && !counter.err)
-		hv24x7_note_thread_group(&channel->wire, &counter.rect);
+		hv24x7_note_thread_group(&channel->wire);
 	return err ?: counter.err;
 }
 
@@ -23,7 +21,7 @@ static int ask_alone(struct hv24x7_channel *channel, u64 key)
  * has the same label, firmware has passed over an absent one.  If not, its
  * labels are not the numbers that we ask with.
  *
- * Return: 0; -ENODATA if firmware has nothing for it; or as hv24x7_exchange().
+ * Return: 0; -ENODATA if firmware has nothing for it; or as hv24x7_ask().
  */
 int hv24x7_try(struct hv24x7_channel *channel, u64 key)
 {
@@ -34,16 +32,16 @@ int hv24x7_try(struct hv24x7_channel *channel, u64 key)
 
 	if (err != -ENODATA || !other)
 		return err;
-	fields = (hv24x7_key_index(key ^ other) ? HV24X7_ODD_INDEX : 0) |
-		 (hv24x7_key_lpar(key ^ other) ? HV24X7_ODD_LPAR : 0);
+	fields = (hv24x7_key_index(key ^ other) ? HV24X7_FIELD_INDEX : 0) |
+		 (hv24x7_key_lpar(key ^ other) ? HV24X7_FIELD_LPAR : 0);
 
 	err = ask_alone(channel, other);
-	if (!err && !(wire->odd & fields))
+	if (!err && !(wire->unreliable & fields))
 		return -ENODATA;
 	if (err && err != -ENODATA && err != -EINVAL)
 		return err;
 
-	wire->odd |= fields;
+	wire->unreliable |= fields;
 	return ask_alone(channel, key);
 }
 
@@ -56,28 +54,23 @@ int hv24x7_try(struct hv24x7_channel *channel, u64 key)
  *
  * The call serves for all, if firmware just leaves out what it does not have.
  */
-void hv24x7_probe(struct hv24x7_channel *channel, struct hv24x7_counter **counters,
+void hv24x7_probe(struct hv24x7_channel *channel, struct hv24x7_counter *const *counters,
 		  unsigned int count)
 {
-	const struct hv24x7_call *call = &channel->call;
+	const struct hv24x7_call *call = &channel->wire.call;
 	unsigned int i;
 	int err;
 
 	for (i = 0; i < count; i++)
 		counters[i]->err = HV24X7_UNANSWERED;
 
-	hv24x7_prepare(channel, 0, counters, count);
-	err = hv24x7_exchange(channel, counters);
+	err = hv24x7_ask(channel, counters, count);
 
 	/* Busy firmware is left alone. */
 	for (i = 0; err == -EBUSY && i < count; i++)
 		counters[i]->err = err;
 
-	for (i = 0; !err && i < call->nr_rects; i++) {
-		const struct hv24x7_rect *rect = call->rects[i];
-		struct hv24x7_counter *counter = call->counters[rect->first];
-
-		if (rect->complete && !rect->stray && !counter->elements)
-			counter->err = -ENODATA;
-	}
+	for (i = 0; !err && i < call->count; i++)
+		if (call->requests[i].complete && !call->requests[i].stray && !counters[i]->elements)
+			counters[i]->err = -ENODATA;
 }

@@ -1,20 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Rounds of probes, over the places that have strikes.
+ * Rounds of probes, over the places that are not PRESENT.
  *
  * A probe asks for one counter of a place, each time another.  If that is
- * answered, the place is back, and its next visit finds the offsets that
- * firmware still refuses.
+ * answered, the place is BACK, and its next visit finds the offsets that
+ * firmware still refuses.  It is PRESENT once there are none.
  *
  * A round goes in steps of one question to firmware, between which the slow lock
  * may be dropped.  So a visited place goes to the end of the list.
  */
 #include "driver.h"
-
-static bool is_troubled(const struct hv24x7_open_place *place)
-{
-	return READ_ONCE(place->base.strikes) || place->has_refused;
-}
 
 void hv24x7_start(struct fwpmu_event *ev)
 {
@@ -22,7 +17,7 @@ void hv24x7_start(struct fwpmu_event *ev)
 	struct hv24x7 *hv = ev->pmu->priv;
 
 	atomic_inc(&place_of(event)->running);
-	if (unlikely(!hv24x7_is_sound(&event->counter)))
+	if (unlikely(!hv24x7_is_trusted(&event->counter)))
 		irq_work_queue(&hv->worker.kick);
 }
 
@@ -45,6 +40,16 @@ static void add_probe(struct hv24x7_probes *probes, struct hv24x7_open_place *pl
 	probes->again = true;
 }
 
+static bool has_bad_offset(const struct hv24x7_open_place *place)
+{
+	const struct hv24x7_open_event *event;
+
+	list_for_each_entry(event, &place->events, node)
+		if (event->counter.bad_offset)
+			return true;
+	return false;
+}
+
 /* False if the place has more than the call has room for. */
 static bool visit(struct hv24x7_probes *probes, struct hv24x7_open_place *place)
 {
@@ -53,7 +58,9 @@ static bool visit(struct hv24x7_probes *probes, struct hv24x7_open_place *place)
 			add_probe(probes, place, true);
 		return !place->unchecked;
 	}
-	if (!is_troubled(place)) {
+	if (hv24x7_state(&place->base) == HV24X7_BACK && !has_bad_offset(place))
+		WRITE_ONCE(place->base.state, HV24X7_PRESENT);
+	if (hv24x7_state(&place->base) == HV24X7_PRESENT) {
 		place->patience = 0;
 		return true;
 	}
@@ -90,13 +97,9 @@ static void settle(struct hv24x7_open_event *event, bool is_offset, int err)
 	struct hv24x7_open_place *place = place_of(event);
 
 	if (is_offset) {
-		bool refused = err == -ENODATA || err == -EINVAL;
-
-		WRITE_ONCE(event->counter.refused, refused);
-		place->has_refused |= refused;
+		WRITE_ONCE(event->counter.bad_offset, err == -ENODATA || err == -EINVAL);
 	} else if (!err) {
-		WRITE_ONCE(place->base.strikes, 0);
-		place->has_refused = false;
+		WRITE_ONCE(place->base.state, HV24X7_BACK);
 		place->unchecked = place->nr_events;
 	}
 }

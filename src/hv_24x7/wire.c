@@ -2,10 +2,11 @@
 /*
  * Requests go out back to back.  Results come back in any order, any number
  * for a request, and each with any number of elements, so nothing is matched
- * by position: a result names its request, and an element its place.
+ * by position: a result names its request.
  *
- * But nothing that has run on real firmware confirms the fields that name a
- * place.  Where a request leaves no choice, they are therefore not needed.
+ * An element also names its place, but nothing that has run on real firmware
+ * confirms those labels.  So they only serve to catch an element that stands in
+ * for an absent place.
  */
 #include "wire.h"
 
@@ -66,33 +67,60 @@ static_assert(sizeof(struct results_header) + HV24X7_RESULT_ROOM == HV24X7_PAGE_
 	      "result buffer");
 static_assert(sizeof(struct result) == HV24X7_RESULT_HEADER, "result header");
 
-static_assert(offsetof(struct request, reserved2) <= sizeof(((struct hv24x7_rect *)0)->wire),
-	      "encoded request");
-
-/* Work out the bytes of the requests that hv24x7_pack() has planned. */
-void hv24x7_encode(const struct hv24x7_layout *layout, const struct hv24x7_call *call)
+/* How many of @counters, from the front, does one call have room for? */
+unsigned int hv24x7_fit(const struct hv24x7_layout *layout, struct hv24x7_counter *const *counters,
+			unsigned int count)
 {
+	unsigned int bytes = 0, n;
+
+	for (n = 0; n < count; n++) {
+		bytes += hv24x7_result_bytes(layout, counters[n]->key);
+		if (bytes > HV24X7_RESULT_ROOM)
+			break;
+	}
+	return n;
+}
+
+/* Make @wire->call a request for each of those that fit.  @count is at least 1. */
+void hv24x7_pack(struct hv24x7_wire *wire, struct hv24x7_counter *const *counters,
+		 unsigned int count)
+{
+	struct hv24x7_call *call = &wire->call;
 	unsigned int i;
 
-	for (i = 0; i < call->nr_rects; i++) {
-		struct hv24x7_rect *rect = call->rects[i];
-		struct request request = {
-			.domain = rect->domain,
-			.size = cpu_to_be16(rect->size),
-			.offset = cpu_to_be32(rect->offset),
-			.lpar = cpu_to_be16(rect->lpar),
-			.lpars = cpu_to_be16(rect->lpars),
-			.index = cpu_to_be16(rect->index),
-			.indexes = cpu_to_be16(rect->indexes),
+	if (count > 1)
+		count = hv24x7_fit(&wire->layout, counters, count);
+	for (i = 0; i < count; i++)
+		call->requests[i] = (struct hv24x7_request) {
+			.key = counters[i]->key,
+			.size = HV24X7_COUNTER_SIZE, .indexes = 1, .lpars = 1,
+			.first = i, .count = 1,
 		};
+	call->counters = counters;
+	call->count = count;
+	call->nr_requests = count;
+}
 
-		if (hv24x7_summed(layout, rect->domain)) {
-			request.thread_groups = ALL_THREAD_GROUPS;
-		} else if (hv24x7_has_groups(layout, rect->domain)) {
-			request.thread_group = rect->index % 2;
-			request.thread_groups = 1;
-		}
-		memcpy(rect->wire, &request, sizeof(rect->wire));
+/* Version 1 takes the first half of @out, and the next request goes over the rest. */
+static void encode_request(const struct hv24x7_layout *layout, const struct hv24x7_request *request,
+			   struct request *out)
+{
+	u64 key = request->key;
+
+	*out = (struct request) {
+		.domain = hv24x7_key_domain(key),
+		.size = cpu_to_be16(request->size),
+		.offset = cpu_to_be32(hv24x7_key_offset(key)),
+		.lpar = cpu_to_be16(hv24x7_key_lpar(key)),
+		.lpars = cpu_to_be16(request->lpars),
+		.index = cpu_to_be16(hv24x7_key_index(key)),
+		.indexes = cpu_to_be16(request->indexes),
+	};
+	if (hv24x7_summed(layout, key)) {
+		out->thread_groups = ALL_THREAD_GROUPS;
+	} else if (hv24x7_has_groups(layout, key)) {
+		out->thread_group = hv24x7_key_index(key) % 2;
+		out->thread_groups = 1;
 	}
 }
 
@@ -103,50 +131,30 @@ static void clear_words(u64 *word, const void *end)
 		WRITE_ONCE(*word++, 0);
 }
 
-/**
- * hv24x7_load() - make both buffers ready for a call
- * @wire: the buffers
- * @counters: the first counters of a call that is planned and encoded
- * @call: receives that call, but for its @bytes
- *
- * What the last call left is cleared, so that it cannot pass for a result.
- * How much that is, we know without asking firmware's bytes.
+/*
+ * Make both buffers ready for @wire->call.  What the last call left is cleared,
+ * so that it cannot pass for a result.
  */
-void hv24x7_load(struct hv24x7_wire *wire, struct hv24x7_counter **counters,
-		 struct hv24x7_call *call)
+void hv24x7_encode(struct hv24x7_wire *wire)
 {
+	size_t step = wire->layout.version == 1 ? offsetof(struct request, thread_group) :
+						  sizeof(struct request);
 	struct request_header *header = wire->request;
-	unsigned int count = 0, nr_rects = 0, shapes = 0;
-	u64 *word = (u64 *)(header + 1);
-	struct hv24x7_rect *rect;
+	const struct hv24x7_call *call = &wire->call;
+	struct hv24x7_counter *const *counter;
+	void *end = header + 1;
+	unsigned int i;
 
-	do {
-		rect = &counters[count]->rect;
-		rect->complete = false;
-		rect->stray = false;
-		call->rects[nr_rects++] = rect;
-		shapes |= rect->shapes;
-		while (count < rect->first + rect->count)
-			counters[count++]->elements = 0;
+	*header = (struct request_header) { wire->layout.version, call->nr_requests };
+	for (i = 0; i < call->nr_requests; i++, end += step)
+		encode_request(&wire->layout, &call->requests[i], end);
+	hv24x7_for_each(counter, call->counters, call->count)
+		(*counter)->elements = 0;
 
-		*word++ = rect->wire[0];
-		*word++ = rect->wire[1];
-		if (wire->layout.version > 1) {
-			*word++ = rect->wire[2];
-			*word++ = 0;
-		}
-	} while (!rect->last);
-
-	*header = (struct request_header) { .version = wire->layout.version, .requests = nr_rects };
-	clear_words(word, (u8 *)wire->request + wire->request_used);
-	wire->request_used = (u8 *)word - (u8 *)header;
+	clear_words(end, (u8 *)wire->request + wire->request_used);
+	wire->request_used = (u8 *)end - (u8 *)header;
 	clear_words(wire->result, (u8 *)wire->result + wire->result_used);
 	wire->result_used = HV24X7_PAGE_SIZE;
-
-	call->counters = counters;
-	call->count = count;
-	call->nr_rects = nr_rects;
-	call->shapes = shapes;
 }
 
 /*
@@ -154,102 +162,74 @@ void hv24x7_load(struct hv24x7_wire *wire, struct hv24x7_counter **counters,
  * another.  A request for just one gets that, unless firmware seems to have
  * passed over it; hv24x7_try() can tell that from a field that means nothing.
  */
-static bool resolve(struct hv24x7_wire *wire, unsigned int field, u16 first, u16 count,
-		    u16 *label)
+static bool resolve(struct hv24x7_wire *wire, unsigned int field, u16 first, u16 count, u16 *label)
 {
 	unsigned int ahead = *label - first;
 
 	if (likely(ahead < count))
 		return true;
-	if (count > 1 || (ahead <= NEAR && !(wire->odd & field)))
+	if (count > 1 || (ahead <= NEAR && !(wire->unreliable & field)))
 		return false;
-	wire->odd |= field;
+	wire->unreliable |= field;
 	*label = first;
 	return true;
 }
 
-/* The first counter of the request whose place is not below @place. */
-static unsigned int find_place(const struct hv24x7_call *call,
-			       const struct hv24x7_rect *rect, u64 place)
+static void decode_element(struct hv24x7_wire *wire, struct hv24x7_request *request,
+			   const struct element *raw, const u8 *data)
 {
-	unsigned int low = rect->first, high = low + rect->count;
+	struct hv24x7_element element = { .data = data, .config_id = be32_to_cpu(raw->lpar_config_id) };
+	u16 first = hv24x7_key_lpar(request->key), index = be16_to_cpu(raw->index);
+	u16 lpar = hv24x7_lpar_literal(first) ? be16_to_cpu(raw->lpar) : first;
+	bool asked = resolve(wire, HV24X7_FIELD_LPAR, first, request->lpars, &lpar);
 
-	while (low < high) {
-		unsigned int middle = (low + high) / 2;
+	first = hv24x7_key_index(request->key);
+	asked &= resolve(wire, HV24X7_FIELD_INDEX, first, request->indexes, &index);
+	element.key = hv24x7_key(hv24x7_key_domain(request->key), lpar, index,
+				 hv24x7_key_offset(request->key));
 
-		if (hv24x7_key_place(call->counters[middle]->key) < place)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-static void decode_element(struct hv24x7_wire *wire, const struct hv24x7_call *call,
-			   struct hv24x7_rect *rect, const struct element *element,
-			   const u8 *data)
-{
-	u16 lpar = hv24x7_lpar_literal(rect->lpar) ? be16_to_cpu(element->lpar) : rect->lpar;
-	u16 index = be16_to_cpu(element->index);
-	bool asked = resolve(wire, HV24X7_ODD_LPAR, rect->lpar, rect->lpars, &lpar);
-	unsigned int i;
-	u64 base;
-
-	asked &= resolve(wire, HV24X7_ODD_INDEX, rect->index, rect->indexes, &index);
-	base = hv24x7_key(rect->domain, lpar, index, rect->offset);
 	if (unlikely(!asked)) {
-		rect->stray = true;
-		wire->reply.stray = base;
-		return;
-	}
-
-	i = hv24x7_one_place(rect) ? rect->first : find_place(call, rect, hv24x7_key_place(base));
-	for (; i < rect->first + rect->count; i++) {
-		struct hv24x7_counter *counter = call->counters[i];
-		u64 at = counter->key - base, value;
-
-		if (at >= rect->size / HV24X7_COUNTER_SIZE)
-			break;
-		value = get_unaligned_be64(data + at * HV24X7_COUNTER_SIZE);
-		counter->sum = counter->elements ? counter->sum + value : value;
-		counter->elements += counter->elements < U8_MAX;
-		counter->lpar_config_id = be32_to_cpu(element->lpar_config_id);
+		request->stray = true;
+		wire->reply.stray = element.key;
+	} else if (request->count == 1) {
+		hv24x7_add_element(wire->call.counters[request->first], &element, 0);
+	} else {
+		wire->call.scatter(&wire->call, request, &element);
 	}
 }
 
 /* Decode the result at *@at, and step over it. */
-static const char *decode_result(struct hv24x7_wire *wire, const struct hv24x7_call *call,
-				 size_t element_header, size_t *at)
+static const char *decode_result(struct hv24x7_wire *wire, size_t element_header, size_t *at)
 {
 	const u8 *buffer = wire->result;
 	const struct result *result = (const struct result *)(buffer + *at);
-	struct hv24x7_rect *rect;
+	struct hv24x7_request *request;
 	size_t elements, step;
 
 	if (HV24X7_PAGE_SIZE - *at < sizeof(*result))
 		return "more results than the buffer holds";
-	if (result->request >= call->nr_rects)
+	if (result->request >= wire->call.nr_requests)
 		return "a result for a request that was not made";
 	*at += sizeof(*result);
 
-	rect = call->rects[result->request];
-	rect->complete |= !!result->complete;
+	request = &wire->call.requests[result->request];
+	request->complete |= !!result->complete;
 	elements = be16_to_cpu(result->elements);
-	step = element_header + rect->size;
+	step = element_header + request->size;
 
-	if (elements && be16_to_cpu(result->size) != rect->size) {
-		wire->reply.blamed = rect;
+	if (elements && be16_to_cpu(result->size) != request->size) {
+		wire->reply.blamed = request;
 		return "elements of the wrong size";
 	}
 	if (elements * step > HV24X7_PAGE_SIZE - *at ||
-	    elements > (size_t)rect->indexes * rect->lpars *
-		       (hv24x7_summed(&wire->layout, rect->domain) ? HV24X7_MAX_GROUPS : 1)) {
-		wire->reply.blamed = rect;
+	    elements > (size_t)request->indexes * request->lpars *
+		       (hv24x7_summed(&wire->layout, request->key) ? HV24X7_MAX_GROUPS : 1)) {
+		wire->reply.blamed = request;
 		return "too many elements";
 	}
 
 	for (; elements; elements--, *at += step)
-		decode_element(wire, call, rect, (const struct element *)(buffer + *at),
+		decode_element(wire, request, (const struct element *)(buffer + *at),
 			       buffer + *at + element_header);
 	return NULL;
 }
@@ -257,14 +237,13 @@ static const char *decode_result(struct hv24x7_wire *wire, const struct hv24x7_c
 /**
  * hv24x7_decode() - read the results of a call that succeeded
  * @wire: the buffers
- * @call: from hv24x7_load()
  *
  * Each counter gets the number and the sum of its elements.  Whether that
  * makes an answer is for the caller to say.
  *
  * Return: NULL, or what is wrong with the buffer; no value counts then.
  */
-const char *hv24x7_decode(struct hv24x7_wire *wire, const struct hv24x7_call *call)
+const char *hv24x7_decode(struct hv24x7_wire *wire)
 {
 	const struct results_header *header = wire->result;
 	size_t element_header = hv24x7_element_header(header->version);
@@ -276,10 +255,10 @@ const char *hv24x7_decode(struct hv24x7_wire *wire, const struct hv24x7_call *ca
 		.catalog_version = be64_to_cpu(header->catalog_version),
 	};
 	if (unlikely(header->version != wire->layout.version))
-		wire->odd |= HV24X7_ODD_VERSION;
+		wire->unreliable |= HV24X7_FIELD_VERSION;
 
 	for (i = 0; i < header->results; i++) {
-		const char *why = decode_result(wire, call, element_header, &at);
+		const char *why = decode_result(wire, element_header, &at);
 
 		if (unlikely(why))
 			return why;
@@ -289,7 +268,7 @@ const char *hv24x7_decode(struct hv24x7_wire *wire, const struct hv24x7_call *ca
 }
 
 /* Results ahead of a failing request are not known to be valid, and not used. */
-void hv24x7_decode_failure(struct hv24x7_wire *wire, const struct hv24x7_call *call)
+void hv24x7_decode_failure(struct hv24x7_wire *wire)
 {
 	const struct results_header *header = wire->result;
 
@@ -297,21 +276,21 @@ void hv24x7_decode_failure(struct hv24x7_wire *wire, const struct hv24x7_call *c
 
 	/* Without a reason, request 0 may only be what we cleared the field to. */
 	if ((wire->reply.detail || header->failing_request) &&
-	    header->failing_request < call->nr_rects)
-		wire->reply.blamed = call->rects[header->failing_request];
+	    header->failing_request < wire->call.nr_requests)
+		wire->reply.blamed = &wire->call.requests[header->failing_request];
 }
 
-/* No count depends on that field.  @rect is all of a call that has an answer. */
-void hv24x7_note_thread_group(struct hv24x7_wire *wire, const struct hv24x7_rect *rect)
+/* No count depends on that field.  The call was for one counter, and has an answer. */
+void hv24x7_note_thread_group(struct hv24x7_wire *wire)
 {
 	const struct results_header *header = wire->result;
 	const struct result *result = (const struct result *)(header + 1);
 	const struct element *element = (const struct element *)(result + 1);
+	u64 key = wire->call.requests[0].key;
 
-	if (header->version == 1 || !result->elements ||
-	    !hv24x7_has_groups(&wire->layout, rect->domain))
+	if (header->version == 1 || !result->elements || !hv24x7_has_groups(&wire->layout, key))
 		return;
 	if (wire->layout.smt8 ? element->thread_group >= wire->layout.groups :
-				element->thread_group != rect->index % 2)
-		wire->odd |= HV24X7_ODD_GROUP;
+				element->thread_group != hv24x7_key_index(key) % 2)
+		wire->unreliable |= HV24X7_FIELD_GROUP;
 }

@@ -1,47 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What may take any number of calls is done here, in process context: checking
- * the rectangles that the planner wants, and probing places that have strikes.
- * It comes in short turns, with the rests that the core prescribes.
+ * What may take any number of calls is done here, in process context.  It comes
+ * in short turns, with the rests that the core prescribes.
  */
 #include <linux/ktime.h>
-#include <linux/module.h>
 
 #include "driver.h"
 
 #define TURN_NS		NSEC_PER_MSEC
-
-static bool rectangles = true;
-module_param(rectangles, bool, 0444);
-MODULE_PARM_DESC(rectangles, "Ask for several counters in one request, if firmware can (default Y)");
-
-static void check_rectangles(struct hv24x7 *hv)
-{
-	struct hv24x7_planner *planner = &hv->fetch.reader.planner;
-	struct hv24x7_check *check = &hv->worker.check;
-	struct hv24x7_channel *channel;
-	unsigned long flags;
-
-	flags = fwpmu_lock(&hv->fetch.lock);
-	check->corners = planner->corners;
-	fwpmu_unlock(&hv->fetch.lock, flags);
-	if (!check->corners.count)
-		return;
-
-	channel = hv24x7_slow_begin(hv);
-	hv24x7_check_rectangles(channel, check);
-	hv24x7_slow_end(hv);
-
-	flags = fwpmu_lock(&hv->fetch.lock);
-	hv24x7_take_verdict(planner, channel, check->proven, check->fault);
-	fwpmu_unlock(&hv->fetch.lock, flags);
-
-	if (!check->fault)
-		return;
-	WRITE_ONCE(rectangles, false);
-	pr_warn("%s: firmware %s requests for several counters; asking for each singly from now on\n",
-		hv->pmu->name, check->fault);
-}
 
 static unsigned long rest_left(struct hv24x7 *hv)
 {
@@ -55,7 +21,7 @@ static void take_turn(struct hv24x7 *hv)
 
 	mutex_lock(&hv->slow.lock);
 	began = ktime_get_ns();
-	check_rectangles(hv);
+	hv24x7_rect_work(hv);
 	do
 		more = hv24x7_probe_next(hv);
 	while (more && ktime_get_ns() - began < TURN_NS);
@@ -89,8 +55,6 @@ static void kick(struct irq_work *kick)
 
 int hv24x7_worker_init(struct hv24x7 *hv)
 {
-	hv->fetch.reader.planner.allowed = rectangles ? HV24X7_ALL_SHAPES : 0;
-	hv->fetch.reader.planner.next_check = hv24x7_second();
 	hv->worker.rest_until = jiffies;
 	init_irq_work(&hv->worker.kick, kick);
 	INIT_DELAYED_WORK(&hv->worker.work, work);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/planner.c
-// sources: src/hv_24x7/reader.c src/hv_24x7/check.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/reader.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/rect/shortcut.c src/hv_24x7/rect/merge.c src/hv_24x7/rect/check.c
 // sources: src/sim/hv_24x7/data.c
 /*
  * The input chooses a machine and a set of counters, and then spoils each
@@ -28,7 +28,7 @@ static void stretch(struct hv24x7_channel *channel, bool with_element)
 	result[1] = U8_MAX;
 	if (with_element) {
 		put_unaligned_be16(1, last + 2);
-		put_unaligned_be16(channel->call.rects[0]->size, last + 4);
+		put_unaligned_be16(channel->wire.call.requests[0].size, last + 4);
 	}
 }
 

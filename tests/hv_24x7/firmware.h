@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The driver's reader on the simulator's H_GET_24X7_DATA, on the host.  A
- * program that includes this compiles in both.
+ * program that includes this compiles in both, and rect/ unless it defines
+ * NO_RECTANGLES.
  */
 #ifndef HV_24X7_FIRMWARE_H
 #define HV_24X7_FIRMWARE_H
 
-#include "../../src/hv_24x7/check.h"
 #include "../../src/hv_24x7/reader.h"
 #include "../../src/sim/hv_24x7/powervm.h"
+#ifndef NO_RECTANGLES
+#include "../../src/hv_24x7/rect/rect.h"
+#endif
 
 #define MAX_COUNTERS	8192
 #define Q(quirk)	BIT(PVM_##quirk)
@@ -17,6 +20,10 @@ static struct bench {
 	struct pvm_machine machine;
 	struct hv24x7_channel channel, slow;
 	struct hv24x7_reader reader;
+#ifndef NO_RECTANGLES
+	struct hv24x7_rects rects;
+	struct hv24x7_memo memos[MAX_COUNTERS];
+#endif
 	struct hv24x7_counter counters[MAX_COUNTERS];
 	struct hv24x7_place places[MAX_COUNTERS];
 	u64 place_ids[MAX_COUNTERS];
@@ -68,10 +75,42 @@ int hv24x7_call_firmware(struct hv24x7_channel *channel)
 }
 
 void hv24x7_report_failure(struct hv24x7_channel *channel, int err,
-			   const struct hv24x7_rect *rect, const char *why)
+			   const struct hv24x7_request *request, const char *why)
 {
 	bench.failures++;
 }
+
+#ifdef NO_RECTANGLES
+#define bench_use_rectangles()	((void)0)
+#define bench_memo(counter)	NULL
+#define bench_wants_check()	false
+#define bench_check()		((void)0)
+#define bench_lost_shapes()	false
+#else
+#define bench_use_rectangles()	hv24x7_use_rectangles(&bench.rects, &bench.reader)
+#define bench_memo(counter)	memset(&bench.memos[counter], 0, sizeof(bench.memos[0]))
+#define bench_wants_check()	bench.rects.corners.count
+#define ALL_SHAPES		(HV24X7_OFFSETS | HV24X7_PLACES)
+#define proven()		hv24x7_proven_shapes(&bench.rects)
+
+static inline void bench_check(void)
+{
+	static struct hv24x7_check check;
+
+	check.corners = bench.rects.corners;
+	if (check.corners.count) {
+		hv24x7_check_rectangles(&bench.slow, &check);
+		hv24x7_take_verdict(&bench.rects, &bench.slow, &check);
+		bench.fallbacks += !!check.fault;
+	}
+}
+
+/* Is some shape that was proven ruled out? */
+static inline bool bench_lost_shapes(void)
+{
+	return proven() != (bench.reader.shortcut ? hv24x7_usable_shapes(&bench.rects) : 0);
+}
+#endif
 
 /* A new machine with 16 cores and 4 partitions, and a reader that knows nothing. */
 static inline void bench_reset(unsigned int version, bool smt8, u32 quirks)
@@ -91,8 +130,7 @@ static inline void bench_reset(unsigned int version, bool smt8, u32 quirks)
 	bench.channel.wire = (struct hv24x7_wire) { buffers[0], buffers[1], .layout = layout };
 	bench.slow.wire = (struct hv24x7_wire) { buffers[2], buffers[3], .layout = layout };
 	bench.reader.channel = &bench.channel;
-	bench.reader.planner.channel = &bench.channel;
-	bench.reader.planner.allowed = HV24X7_ALL_SHAPES;
+	bench_use_rectangles();
 }
 
 static inline void bench_add(u8 domain, u16 lpar, u16 index, u32 offset)
@@ -109,8 +147,10 @@ static inline void bench_add(u8 domain, u16 lpar, u16 index, u32 offset)
 		bench.place_ids[bench.nr_places] = hv24x7_key_place(key);
 		i = ++bench.nr_places;
 	}
-	bench.counters[bench.count++] =
-		(struct hv24x7_counter) { .key = key, .place = &bench.places[i - 1] };
+	bench.counters[bench.count] = (struct hv24x7_counter) {
+		.key = key, .place = &bench.places[i - 1], .memo = bench_memo(bench.count),
+	};
+	bench.count++;
 }
 
 /* Some blocks of counters, with holes and overlaps, in no order. */
@@ -194,7 +234,7 @@ static inline unsigned int bench_run(unsigned int from, unsigned int count, bool
 	for (i = 0; i < count; i++)
 		set[i] = &bench.counters[from + i];
 	hv24x7_begin_callback(&bench.reader);
-	count = hv24x7_plan_run(&bench.reader.planner, set, count, more);
+	count = hv24x7_size_run(&bench.reader, set, count, more);
 	hv24x7_read_run(&bench.reader, set, count);
 	return count;
 }
@@ -203,18 +243,11 @@ static inline unsigned int bench_run(unsigned int from, unsigned int count, bool
 static inline void bench_work(void)
 {
 	static struct hv24x7_counter probes[MAX_COUNTERS], *list[MAX_COUNTERS];
-	static struct hv24x7_check check;
 	unsigned int count = 0, i;
 
-	check.corners = bench.reader.planner.corners;
-	if (check.corners.count) {
-		hv24x7_check_rectangles(&bench.slow, &check);
-		hv24x7_take_verdict(&bench.reader.planner, &bench.slow, check.proven, check.fault);
-		bench.fallbacks += !!check.fault;
-	}
-
+	bench_check();
 	for (i = 0; i < bench.nr_places; i++) {
-		if (!bench.places[i].strikes)
+		if (hv24x7_answers(&bench.places[i]))
 			continue;
 		probes[count] = (struct hv24x7_counter) {
 			.key = bench.place_ids[i] << HV24X7_KEY_INDEX, .place = &bench.places[i],
@@ -222,16 +255,16 @@ static inline void bench_work(void)
 		list[count] = &probes[count];
 		count++;
 	}
-	for (i = 0; i < count; i += bench.slow.call.count)
+	for (i = 0; i < count; i += bench.slow.wire.call.count)
 		hv24x7_probe(&bench.slow, list + i, count - i);
 	for (i = 0; i < count; i++) {
 		if (probes[i].err == HV24X7_UNANSWERED)
 			probes[i].err = hv24x7_try(&bench.slow, probes[i].key);
 		if (!probes[i].err)
-			probes[i].place->strikes = 0;
+			probes[i].place->state = HV24X7_BACK;
 	}
 
-	bench.channel.wire.odd |= bench.slow.wire.odd;
+	bench.channel.wire.unreliable |= bench.slow.wire.unreliable;
 	bench.channel.second++;
 	bench.slow.second++;
 }
@@ -244,7 +277,7 @@ static inline unsigned int bench_settle(void)
 	for (rounds = 0; rounds < 50; rounds++) {
 		unsigned int calls = bench_read();
 
-		if (!bench.reader.planner.corners.count && rounds > 1)
+		if (!bench_wants_check() && rounds > 1)
 			return calls;
 		bench_work();
 	}

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/planner.c
-// sources: src/hv_24x7/reader.c src/hv_24x7/check.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/reader.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/rect/shortcut.c src/hv_24x7/rect/merge.c src/hv_24x7/rect/check.c
 // sources: src/sim/hv_24x7/data.c
 /* The reader's budget of calls, with part of a large machine gone. */
 #include "tap.h"
@@ -29,7 +29,7 @@ static int misbehave(struct hv24x7_channel *channel, int err)
 		return 0;
 	}
 	if (roll(4))
-		pvm_blame(&bench.machine, result, roll(channel->call.nr_rects));
+		pvm_blame(&bench.machine, result, roll(channel->wire.call.nr_requests));
 	return errors[roll(ARRAY_SIZE(errors))];
 }
 
@@ -90,7 +90,7 @@ static void test_any_firmware(void)
 			/* From now on, this firmware may need more calls when it is healthy. */
 			if (round == 1)
 				bench_work();
-			if (hv24x7_usable_shapes(&bench.reader.planner) != bench.channel.proven)
+			if (bench_lost_shapes())
 				break;
 		}
 		if (most > 2 * healthy + 16 || (wrongs && !(bench.machine.quirks & LYING)))
@@ -154,7 +154,7 @@ static void test_no_starving(void)
 	bench_reset(2, false, 0);
 	add_partitions(4, 5, 100);
 	bench_settle();
-	bench.reader.planner.allowed = 0;
+	bench.reader.shortcut = NULL;
 	for (round = 0; round < 2; round++) {
 		bench.machine.room = 1000;
 		bench_read();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/planner.c
-// sources: src/hv_24x7/reader.c src/hv_24x7/check.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/reader.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/rect/shortcut.c src/hv_24x7/rect/merge.c src/hv_24x7/rect/check.c
 // sources: src/sim/hv_24x7/data.c
 /* The planner: worked examples, and properties of seeded plans. */
 #include "tap.h"
@@ -9,32 +9,32 @@
 #define SEEDS	600
 
 static struct hv24x7_counter *list[MAX_COUNTERS], *spare[MAX_COUNTERS];
-static struct hv24x7_call call;
+static const struct hv24x7_call *const call = &bench.channel.wire.call;
 
 struct plan {
 	unsigned int calls, rects, bytes;
 	bool covers, fits, full, exact;
 };
 
-static bool inside(const struct hv24x7_rect *rect, u64 key)
+static bool inside(const struct hv24x7_request *rect, u64 key)
 {
-	return hv24x7_key_domain(key) == rect->domain &&
-	       hv24x7_key_offset(key) - rect->offset < rect->size &&
-	       (unsigned int)(hv24x7_key_index(key) - rect->index) < rect->indexes &&
-	       (unsigned int)(hv24x7_key_lpar(key) - rect->lpar) < rect->lpars;
+	return hv24x7_key_domain(key) == hv24x7_key_domain(rect->key) &&
+	       hv24x7_key_offset(key) - hv24x7_key_offset(rect->key) < rect->size &&
+	       (unsigned int)(hv24x7_key_index(key) - hv24x7_key_index(rect->key)) < rect->indexes &&
+	       (unsigned int)(hv24x7_key_lpar(key) - hv24x7_key_lpar(rect->key)) < rect->lpars;
 }
 
 /* The sizes here are spelled out, so as not to trust the planner's own. */
-static void judge_call(struct plan *plan, unsigned int *covered)
+static unsigned int judge_call(struct plan *plan, unsigned int shapes, unsigned int *covered)
 {
 	bool v2 = bench.machine.version == 2, smt8 = bench.machine.threads == 8;
 	unsigned int bytes = 0, r, i;
 
-	for (r = 0; r < call.nr_rects; r++) {
-		const struct hv24x7_rect *rect = call.rects[r];
-		struct hv24x7_counter **counters = call.counters + rect->first;
-		bool groups = v2 && rect->domain != 1;
-		unsigned int places = 0;
+	for (r = 0; r < call->nr_requests; r++) {
+		const struct hv24x7_request *rect = &call->requests[r];
+		struct hv24x7_counter *const *counters = call->counters + rect->first;
+		bool groups = v2 && hv24x7_key_domain(rect->key) != 1;
+		unsigned int places = 0, lpar = hv24x7_key_lpar(rect->key);
 
 		bytes += 8 + rect->lpars * rect->indexes * (groups && smt8 ? 2 : 1) *
 			     ((v2 ? 16 : 8) + rect->size);
@@ -44,14 +44,15 @@ static void judge_call(struct plan *plan, unsigned int *covered)
 					hv24x7_key_place(counters[i - 1]->key);
 		}
 		plan->exact &= places == (unsigned int)rect->lpars * rect->indexes;
+		plan->exact &= !(hv24x7_shapes_of(rect) & ~shapes);
 		plan->exact &= !groups || smt8 || rect->indexes == 1;
-		plan->exact &= rect->lpars == 1 || (rect->lpar && rect->lpar + rect->lpars <= 0xffff);
+		plan->exact &= rect->lpars == 1 || (lpar && lpar + rect->lpars <= 0xffff);
 	}
-	plan->fits &= 32 + bytes <= 4096 && 16 + call.nr_rects * (v2 ? 32 : 16) <= 4096;
-	plan->fits &= bytes == call.bytes;
+	plan->fits &= 32 + bytes <= 4096 && 16 + call->nr_requests * (v2 ? 32 : 16) <= 4096;
 	plan->calls++;
-	plan->rects += call.nr_rects;
+	plan->rects += call->nr_requests;
 	plan->bytes += bytes;
+	return bytes;
 }
 
 static struct plan make_plan(unsigned int shapes)
@@ -63,11 +64,12 @@ static struct plan make_plan(unsigned int shapes)
 		list[i] = &bench.counters[i];
 	hv24x7_arrange(&bench.channel.wire.layout, shapes, list, spare, bench.count);
 
-	for (i = 0; i < bench.count; i += call.count) {
-		hv24x7_pack(&bench.channel.wire.layout, shapes, list + i, bench.count - i, &call);
-		judge_call(&plan, covered);
-		plan.exact &= !(call.shapes & ~shapes);
-		plan.full &= i + call.count == bench.count || call.bytes + 56 > 4064;
+	for (i = 0; i < bench.count; i += call->count) {
+		unsigned int bytes = hv24x7_merge(&bench.channel.wire, shapes, list + i, bench.count - i);
+		unsigned int true_bytes = judge_call(&plan, shapes, covered);
+
+		plan.fits &= bytes == true_bytes;
+		plan.full &= i + call->count == bench.count || bytes + 56 > 4064;
 	}
 	for (i = 0; i < bench.count; i++)
 		plan.covers &= covered[i] == 1;
@@ -82,7 +84,7 @@ static struct plan block(unsigned int version, bool smt8, u8 domain, unsigned in
 	bench_reset(version, smt8, 0);
 	for (i = lpars * indexes * offsets; i--;)
 		bench_add(domain, 1 + i % lpars, i / lpars % indexes, i / lpars / indexes * step);
-	return make_plan(HV24X7_ALL_SHAPES);
+	return make_plan(ALL_SHAPES);
 }
 
 static void test_merging(void)
@@ -107,7 +109,7 @@ static void test_merging(void)
 	bench_add(2, 0, 1, 0);
 	bench_add(4, 2, 0xffff, 0);
 	bench_add(4, 2, 0, 0);
-	is(make_plan(HV24X7_ALL_SHAPES).rects, 8, "nothing merges across the end of a field");
+	is(make_plan(ALL_SHAPES).rects, 8, "nothing merges across the end of a field");
 }
 
 static void test_limits(unsigned int version, bool smt8, unsigned int singles, unsigned int row)
@@ -120,22 +122,22 @@ static void test_limits(unsigned int version, bool smt8, unsigned int singles, u
 
 static void test_same_set(void)
 {
-	struct hv24x7_planner *planner = &bench.reader.planner;
+	const struct hv24x7_rects *rects = &bench.rects;
 	unsigned int healthy;
 	u64 plans;
 
 	block(1, false, 3, 3, 4, 50, 64);
 	healthy = bench_settle();
-	plans = planner->plans;
+	plans = rects->plans;
 	bench_read();
-	ok(planner->plans == plans && right() == bench.count, "a set is not planned again");
+	ok(rects->plans == plans && right() == bench.count, "a set is not planned again");
 
 	bench.count--;
 	bench_read();
-	ok(planner->plans == plans + 1 && right() == bench.count, "a part of it is");
+	ok(rects->plans == plans + 1 && right() == bench.count, "a part of it is");
 	bench.count++;
 	bench_read();
-	ok(planner->plans == plans + 2 && right() == bench.count, "and then the whole");
+	ok(rects->plans == plans + 2 && right() == bench.count, "and then the whole");
 
 	bench.machine.absent = 1;
 	bench_read();
@@ -144,11 +146,11 @@ static void test_same_set(void)
 	bench_read();
 	ok(right() == bench.count && bench_read() == healthy, "a failure leaves no broken plan");
 
-	plans = planner->plans;
+	plans = rects->plans;
 	bench.machine.version = 2;
 	bench.channel.wire.layout.version = 2;
 	bench_read();
-	ok(planner->plans == plans + 1 && right() == bench.count, "another interface gets its own");
+	ok(rects->plans == plans + 1 && right() == bench.count, "another interface gets its own");
 }
 
 static void test_properties(void)
@@ -161,7 +163,7 @@ static void test_properties(void)
 		bench_reset(1 + !!(seed % 3), seed % 3 == 2, 0);
 		bench_add_random(seed);
 		singles = make_plan(0);
-		plan = make_plan(seed % 2 ? HV24X7_ALL_SHAPES : seed / 2 % 8);
+		plan = make_plan(seed % 2 ? ALL_SHAPES : seed / 2 % 8);
 
 		covers += plan.covers && singles.covers;
 		fits += plan.fits && singles.fits;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-// sources: src/hv_24x7/plan.c src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/planner.c
-// sources: src/hv_24x7/reader.c src/hv_24x7/check.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/wire.c src/hv_24x7/channel.c src/hv_24x7/reader.c src/hv_24x7/probe.c
+// sources: src/hv_24x7/rect/shortcut.c src/hv_24x7/rect/merge.c src/hv_24x7/rect/check.c
 // sources: src/sim/hv_24x7/data.c
 /* The reader and its check of rectangles, on firmware of every kind. */
 #include "tap.h"
@@ -49,7 +49,7 @@ static void test_quirks(void)
 		exact += right() == bench.count;
 		kept += !bench.fallbacks;
 	}
-	is(exact, SEEDS, "any order, split, want of room or odd field: every value is right");
+	is(exact, SEEDS, "any order, split, want of room or unreliable field: every value is right");
 	is(kept, SEEDS, "and rectangles stay on");
 
 	bench_reset(2, false, Q(RESULTS_SPLIT) | Q(FULL_FAILS));
@@ -70,7 +70,7 @@ static void test_quirks(void)
 }
 
 /* As in an open and the first read, on each interface */
-static void test_odd_field(const char *name, u32 quirk, unsigned int odd)
+static void test_unreliable_field(const char *name, u32 quirk, unsigned int field)
 {
 	unsigned int good = 0, noticed = 0, i, index;
 
@@ -83,10 +83,10 @@ static void test_odd_field(const char *name, u32 quirk, unsigned int odd)
 			bench_work();
 			good += bench_read() == 1 && right();
 		}
-		noticed |= bench.channel.wire.odd;
+		noticed |= bench.channel.wire.unreliable;
 	}
 	is(good, 3 * 16 * 2, "a single counter needs no %s", name);
-	is(noticed, odd, "and just that field is noted");
+	is(noticed, field, "and just that field is noted");
 }
 
 /* Firmware that labels a core with its physical id */
@@ -103,7 +103,7 @@ static int shift_labels(struct hv24x7_channel *channel, int err)
 {
 	u8 *index = (u8 *)channel->wire.result + 32 + 8 + 2;
 
-	if (channel->call.shapes) {
+	if (channel->wire.call.requests[0].indexes > 1) {
 		index[1]++;
 		index[16 + 1]++;
 	}
@@ -128,7 +128,7 @@ static void test_labels(void)
 	bench.meddle = NULL;
 	bench.channel.migrations++;
 	bench_read();
-	is(bench.channel.wire.odd, 0, "another machine's labels start with a clean record");
+	is(bench.channel.wire.unreliable, 0, "another machine's labels start with a clean record");
 
 	bench_reset(1, false, 0);
 	bench_add(2, 0, 2, 8);
@@ -260,7 +260,7 @@ static void test_fallback(const char *name, u32 quirks)
 		bench_settle();
 		ok(right() == bench.count && bench.fallbacks == 1, "rectangles %s: noticed", name);
 		bench_work();
-		ok(bench_read() == 4 && right() == bench.count && !bench.reader.planner.corners.count,
+		ok(bench_read() == 4 && right() == bench.count && !bench.rects.corners.count,
 		   "calls then hold %u counters, for good", full[i]);
 	}
 }
@@ -325,7 +325,7 @@ static void test_check(void)
 	check_with(NULL, 0);
 	ok(bench.calls == 1 && bench.slow_calls == 3,
 	   "the check takes three calls, none of them in the read");
-	is(bench.channel.proven, HV24X7_OFFSETS | HV24X7_INDEXES, "and proves what it saw");
+	is(proven(), HV24X7_OFFSETS | HV24X7_INDEXES, "and proves what it saw");
 	bench_settle();
 	is(bench.slow_calls, 3, "once");
 	bench.channel.migrations++;
@@ -344,23 +344,23 @@ static void test_check(void)
 	bench_read();
 	bench.slow.migrations++;
 	bench_work();
-	is(bench.channel.proven, 0, "a check holds only for the machine that passed it");
+	is(proven(), 0, "a check holds only for the machine that passed it");
 
 	check_with(all_zero, Q(RECTANGLES_WRONG));
-	is(bench.channel.proven, 0, "counters at zero prove nothing");
+	is(proven(), 0, "counters at zero prove nothing");
 	check_with(all_alike, Q(RECTANGLES_WRONG));
-	is(bench.channel.proven, 0, "nor do counters that are alike");
+	is(proven(), 0, "nor do counters that are alike");
 	bench.value = NULL;
 	ok(bench_read() == 1 && right() == 64, "so single requests serve meanwhile");
 	bench_settle();
 	ok(right() == 64 && bench.fallbacks, "until a later check can tell");
 
 	check_with(leaping, 0);
-	ok(!bench.channel.proven && !bench.fallbacks, "a leap decides nothing");
+	ok(!proven() && !bench.fallbacks, "a leap decides nothing");
 	check_with(dipping, 0);
-	ok(bench.channel.proven && !bench.fallbacks, "one disagreement is looked at again");
+	ok(proven() && !bench.fallbacks, "one disagreement is looked at again");
 	check_with(wrapping, 0);
-	ok(bench.channel.proven && !bench.fallbacks, "a counter may wrap meanwhile");
+	ok(proven() && !bench.fallbacks, "a counter may wrap meanwhile");
 }
 
 /* Does a counter restart when it moves this far, @seconds after its last read? */
@@ -386,7 +386,7 @@ static void test_configuration(void)
 	bench_add(3, 2, 0, 16);
 	bench_settle();
 
-	ok(!restarts(1000, 0, id) && bench.channel.proven, "a new configuration id costs nothing");
+	ok(!restarts(1000, 0, id) && proven(), "a new configuration id costs nothing");
 	ok(!restarts(BIT_ULL(44), 100, id), "nor with a rise that there was time for");
 	ok(!restarts(BIT_ULL(44), 0, NULL), "and without one, any rise counts");
 	ok(restarts(BIT_ULL(44), 10, id), "a new id with a rise that is too fast is a restart");
@@ -439,7 +439,7 @@ static int fail_some(struct hv24x7_channel *channel, int err)
 	if (r % 100 >= 5)
 		return err;
 	if (r & BIT(20))
-		pvm_blame(&bench.machine, channel->wire.result, (r >> 24) % channel->call.nr_rects);
+		pvm_blame(&bench.machine, channel->wire.result, (r >> 24) % channel->wire.call.nr_requests);
 	return errors[(r >> 32) % ARRAY_SIZE(errors)];
 }
 
@@ -451,7 +451,7 @@ static void test_random_failures(void)
 		random_machine(seed, 0);
 		bench.meddle = fail_some;
 		for (i = 0; i < 5; i++) {
-			bench.channel.proven &= scatter(dice++);
+			bench.rects.proven &= scatter(dice++);
 			bench_read();
 			bench_work();
 			wrongs += wrong();
@@ -494,20 +494,21 @@ static void test_read_ahead(void)
 
 		random_machine(seed, 0);
 		bench_read();
-		bench.channel.proven = seed % 2 ? HV24X7_ALL_SHAPES : HV24X7_OFFSETS;
+		bench.rects.proven_on = bench.channel.firmware;
+		bench.rects.proven = seed % 2 ? ALL_SHAPES : HV24X7_OFFSETS;
 		bench_run(0, bench.count, true);
 
 		for (count = 0; count < bench.count; count++)
 			bench.counters[count].err = -EIO;
 		calls = bench.calls;
-		plans = bench.reader.planner.plans;
+		plans = bench.rects.plans;
 		count = bench_run(0, bench.count, true);
-		plan = &bench.reader.planner.order[0]->plan;
+		plan = &bench.rects.order[0]->memo->plan;
 
 		bounded += bench.calls - calls == plan->calls && plan->calls <= HV24X7_RUN_CALLS;
 		exact += right() == count && !bench.counters[count - 1].err;
 		full += plan->calls == 1 || seed % 2 || bench.channel.wire.result_used > 4096 * 9 / 10;
-		kept += bench.reader.planner.plans == plans;
+		kept += bench.rects.plans == plans;
 	}
 	is(bounded, SEEDS, "read-ahead makes two calls at most");
 	is(exact, SEEDS, "for the counters that come next");
@@ -525,11 +526,11 @@ static void test_read_ahead(void)
 int main(void)
 {
 	test_quirks();
-	test_odd_field("partition field", Q(GARBAGE_PARTITION), HV24X7_ODD_LPAR);
-	test_odd_field("index field", Q(GARBAGE_INDEX), HV24X7_ODD_INDEX);
-	test_odd_field("thread group field", Q(GARBAGE_THREAD_GROUP), HV24X7_ODD_GROUP);
-	test_odd_field("complete flag", Q(NEVER_COMPLETE), HV24X7_ODD_COMPLETE);
-	test_odd_field("reply of its own version", Q(REPLY_V1), HV24X7_ODD_VERSION);
+	test_unreliable_field("partition field", Q(GARBAGE_PARTITION), HV24X7_FIELD_LPAR);
+	test_unreliable_field("index field", Q(GARBAGE_INDEX), HV24X7_FIELD_INDEX);
+	test_unreliable_field("thread group field", Q(GARBAGE_THREAD_GROUP), HV24X7_FIELD_GROUP);
+	test_unreliable_field("complete flag", Q(NEVER_COMPLETE), HV24X7_FIELD_COMPLETE);
+	test_unreliable_field("reply of its own version", Q(REPLY_V1), HV24X7_FIELD_VERSION);
 	test_labels();
 	test_buffers();
 	test_more_groups(1, 2);

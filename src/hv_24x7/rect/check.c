@@ -10,11 +10,40 @@
  * nothing either, since any call can fail and a counter can be reset.  It has
  * to happen ROUNDS times in a row, each time between good single reads.
  */
-#include "check.h"
+#include "rect.h"
 
 #define ROUNDS		6
 /* A counter that moved this far during the check would let anything pass. */
 #define WIDEST		BIT_ULL(32)
+
+/* Take two offsets of two indexes of two partitions, as far as @rect has them.  False if full. */
+bool hv24x7_add_corner(struct hv24x7_corners *corners, const struct hv24x7_call *call,
+		       const struct hv24x7_request *rect)
+{
+	struct hv24x7_counter *const *counter = call->counters + rect->first;
+	u64 first = rect->key, second;
+	u64 lpar, index;
+
+	if (corners->count + 8 > HV24X7_MAX_CORNERS)
+		return false;
+
+	/* Only what somebody asked for is known to exist, so keep out of the gaps. */
+	while (hv24x7_shapes_of(rect) & HV24X7_OFFSETS && (*counter)->key == first)
+		counter++;
+	second = (*counter)->key;
+
+	for (lpar = 0; lpar < min_t(u16, rect->lpars, 2); lpar++) {
+		for (index = 0; index < min_t(u16, rect->indexes, 2); index++) {
+			u64 step = lpar << HV24X7_KEY_LPAR | index << HV24X7_KEY_INDEX;
+
+			corners->keys[corners->count++] = first + step;
+			if (second != first)
+				corners->keys[corners->count++] = second + step;
+		}
+	}
+	corners->shapes |= hv24x7_shapes_of(rect);
+	return true;
+}
 
 static int read_corners(struct hv24x7_channel *channel, struct hv24x7_check *check,
 			unsigned int shapes, u64 *values)
@@ -22,16 +51,18 @@ static int read_corners(struct hv24x7_channel *channel, struct hv24x7_check *che
 	unsigned int i;
 	int err;
 
-	hv24x7_prepare(channel, shapes, check->list, check->corners.count);
-	if (channel->call.count < check->corners.count)
+	hv24x7_merge(&channel->wire, shapes, check->list, check->corners.count);
+	if (channel->wire.call.count < check->corners.count)
 		return -E2BIG;
 
-	err = hv24x7_exchange(channel, check->list);
-	if (!err && channel->missing)
-		err = -ENODATA;
+	err = hv24x7_exchange(channel);
+	if (err)
+		return err;
+
+	hv24x7_take_values(channel);
 	for (i = 0; i < check->corners.count; i++)
 		values[i] = check->counters[i].value;
-	return err;
+	return channel->missing ? -ENODATA : 0;
 }
 
 /* All of this is modulo 2^64, so a counter may wrap during the check. */
@@ -77,19 +108,17 @@ static unsigned int direction(u64 a, u64 b)
 static unsigned int evidence(struct hv24x7_channel *channel, struct hv24x7_check *check,
 			     unsigned int shapes)
 {
-	const struct hv24x7_call *call = &channel->call;
-	unsigned int proven = 0, r, i, j;
+	const struct hv24x7_call *call = &channel->wire.call;
+	unsigned int proven = 0, i, j;
+	const struct hv24x7_request *rect;
 
-	hv24x7_prepare(channel, shapes, check->list, check->corners.count);
-	for (r = 0; r < call->nr_rects; r++) {
-		const struct hv24x7_rect *rect = call->rects[r];
-
+	hv24x7_merge(&channel->wire, shapes, check->list, check->corners.count);
+	hv24x7_for_each(rect, call->requests, call->nr_requests)
 		for (j = rect->first; j < rect->first + rect->count; j++)
 			for (i = rect->first; i < j; i++)
 				if (mix_up_would_show(check, i, j))
 					proven |= direction(check->corners.keys[i],
 							    check->corners.keys[j]);
-	}
 	return proven;
 }
 
@@ -109,7 +138,7 @@ void hv24x7_check_rectangles(struct hv24x7_channel *channel, struct hv24x7_check
 	if (read_corners(channel, check, 0, check->before))
 		return;
 	changes = channel->changes;
-	shapes = check->corners.shapes & ~channel->wire.odd;
+	shapes = check->corners.shapes & hv24x7_possible_shapes(&channel->wire);
 
 	for (i = 0; i < ROUNDS; i++) {
 		err = read_corners(channel, check, shapes, check->middle);
