@@ -179,7 +179,7 @@ static void test_ungrouped(void)
 static void test_refused_offset(void)
 {
 	static struct events events = { .pmu = PMU, .count = 3 };
-	uint64_t values[3];
+	uint64_t values[3], made;
 
 	events.config[0] = config_of(2, 0, 0x1fff0);
 	events.config[1] = config_of(2, 0, 0x1fff8);
@@ -193,6 +193,13 @@ static void test_refused_offset(void)
 	ok(EVENTUALLY((calls(), !group_read(events.fd[0], values, 3) && calls() == 1 &&
 		       values[1] == 7 && pmu_stat(PMU, "unanswered") == 1)),
 	   "a refused offset is set aside without the rest of its place");
+
+	set_file(KNOB("quirks"), "past-end-zero");
+	ok(EVENTUALLY(!group_read(events.fd[0], values, 3) && !pmu_stat(PMU, "unanswered")),
+	   "it comes back when firmware answers for it");
+	/* For longer than a place ever waits for its next probe */
+	ok(EVENTUALLY((made = sim_calls(MODEL), sleep(5), sim_calls(MODEL) == made)),
+	   "and then its place is probed no more");
 	close_events(&events);
 }
 
