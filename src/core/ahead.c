@@ -57,7 +57,7 @@ void fwpmu_ahead_begin(struct fwpmu_event *ev, struct fwpmu_request *request, u6
 
 	if (prev && !prev->failures)
 		batch->ahead.reach = estimate_reach(prev, now, limit_ns);
-	batch->ahead.dare = prev ? 2 * prev->ahead.rank + 1 : 0;
+	batch->ahead.guesses = prev ? 2 * prev->ahead.rank + 1 : 0;
 	batch->ahead.overtaken_ns = prev ? ev->ahead.fetched_ns : 0;
 	batch->ahead.began_ns = now;
 	batch->ahead.limit_ns = limit_ns;
@@ -96,9 +96,9 @@ struct fwpmu_event *fwpmu_next_ahead(struct fwpmu_event *ev)
 	}
 	if (likely(ev->ahead.expected))
 		return ev;
-	if (!batch->ahead.dare)
+	if (!batch->ahead.guesses)
 		return NULL;
-	batch->ahead.dare--;
+	batch->ahead.guesses--;
 	return ev;
 }
 EXPORT_SYMBOL_GPL(fwpmu_next_ahead);

@@ -35,7 +35,7 @@ struct fwpmu_batch {
 		u64 limit_ns;
 		u64 overtaken_ns;	/* the fetch that expired under the reader, or 0 */
 		unsigned int taken;	/* events that it has answered */
-		unsigned int dare;	/* unexpected ones that it may still take */
+		unsigned int guesses;	/* unexpected ones that it may still take */
 		unsigned int reach;	/* see struct fwpmu_request */
 	} ahead;
 
