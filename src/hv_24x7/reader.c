@@ -82,6 +82,7 @@ static struct follow_up judge_failure(struct hv24x7_reader *reader, int err, boo
 	struct hv24x7_channel *channel = reader->channel;
 	const struct hv24x7_request *blamed = channel->wire.reply.blamed;
 	const struct hv24x7_call *call = &channel->wire.call;
+	struct follow_up next = {};
 
 	hv24x7_report_failure(channel, err, blamed, channel->why);
 	if (err == -EBUSY) {
@@ -92,12 +93,12 @@ static struct follow_up judge_failure(struct hv24x7_reader *reader, int err, boo
 		reader->read.refusal = true;
 		refuse_place(reader, call->counters[blamed->first], final);
 		/* Firmware had nothing against the requests before that one. */
-		return (struct follow_up) { 0, blamed->first };
+		next.count = blamed->first;
 	} else {
 		reader->read.refusal |= err == -EINVAL;
 		fail(call->counters, call->count, err == -EINVAL ? -ENXIO : err);
 	}
-	return (struct follow_up) {};
+	return next;
 }
 
 /* The call has succeeded, but not for all of its counters. */

@@ -82,13 +82,13 @@ void hv24x7_report_failure(struct hv24x7_channel *channel, int err,
 
 #ifdef NO_RECTANGLES
 #define bench_use_rectangles()	((void)0)
-#define bench_memo(counter)	NULL
+#define bench_new_memo()	NULL
 #define bench_wants_check()	false
 #define bench_check()		((void)0)
 #define bench_lost_shapes()	false
 #else
 #define bench_use_rectangles()	hv24x7_use_rectangles(&bench.rects, &bench.reader)
-#define bench_memo(counter)	memset(&bench.memos[counter], 0, sizeof(bench.memos[0]))
+#define bench_new_memo()	memset(&bench.memos[bench.count], 0, sizeof(bench.memos[0]))
 #define bench_wants_check()	bench.rects.corners.count
 #define ALL_SHAPES		(HV24X7_OFFSETS | HV24X7_PLACES)
 #define proven()		hv24x7_proven_shapes(&bench.rects)
@@ -148,7 +148,7 @@ static inline void bench_add(u8 domain, u16 lpar, u16 index, u32 offset)
 		i = ++bench.nr_places;
 	}
 	bench.counters[bench.count] = (struct hv24x7_counter) {
-		.key = key, .place = &bench.places[i - 1], .memo = bench_memo(bench.count),
+		.key = key, .place = &bench.places[i - 1], .memo = bench_new_memo(),
 	};
 	bench.count++;
 }
