@@ -156,12 +156,17 @@ static void measure_many(void)
 	close_all(EVENTS);
 }
 
-static void measure_group_read(const char *name, int fd)
+static bool read_group(int fd)
 {
 	static uint64_t values[PER_GROUP + 2];
 
+	return read(fd, values, sizeof(values)) > 0;
+}
+
+static void measure_group_read(const char *name, int fd)
+{
 	begin();
-	end(name, read(fd, values, sizeof(values)) > 0);
+	end(name, read_group(fd));
 }
 
 static void measure_groups(void)
@@ -183,10 +188,11 @@ static void measure_groups(void)
 	close_all(120);
 	close(leader);
 
-	/* A member that stops and starts again costs the group its plan. */
+	/* A read without one of its members costs the group its plan. */
 	leader = open_group(0, PER_GROUP, -1, true);
 	event_ioctl(leader, PERF_EVENT_IOC_ENABLE);
 	event_ioctl(fds[1], PERF_EVENT_IOC_DISABLE);
+	read_group(leader);
 	event_ioctl(fds[1], PERF_EVENT_IOC_ENABLE);
 	measure_group_read("a group of 2000, to be planned", leader);
 	measure_group_read("a group of 2000, planned", leader);
