@@ -39,6 +39,7 @@ edited "stray spaces" 's/[ =]/ \t& /g; s/.*/  & \t/'
 edited "comments" 's/$/ # was 7/; 1i# Type: 1234'
 edited "byte order marks" '1s/^/\xef\xbb\xbf/'
 edited "capitals" 's/.*/\U&/'
+edited "long lines" "s/^/$(printf %2000s "")/"
 
 fresh_copy
 rm "$copy/imc/chips" "$copy/hv_24x7/interface_version"

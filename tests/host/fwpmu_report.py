@@ -173,6 +173,11 @@ def perf_stat():
     gives("with a decimal comma", text.replace("100.00,", "100,00,"), {"cpi": 1.5})
     gives("with what looks like a member in a string",
           text.replace('"unit" : ""', '"unit" : "\\"a\\": 1,2}", "x" : ": 3"'), {"cpi": 1.5})
+    whole = report(text[:text.index('"event"', len(text) // 2)])
+    for name, end in (("a line end", "\n"), ("NULs", "\0" * 5000)):
+        check(f"cut off in a string, and then {name}",
+              report(text[:text.index('"event"', len(text) // 2) + 3] + end), whole)
+    refused("but not with more after it", text[:len(text) // 2] + "\n" + text, "this is not JSON")
     refused("a damaged record", text.replace('"event" :', '"event"', 1), "this is not JSON")
     gives("partitions", "".join(
         f"1.000,{domain * 10},,hv_24x7/HPM_PCYC,domain={domain},core={vcpu},lpar=7/,1,100.00,,\n"
@@ -233,8 +238,12 @@ def comparison(work):
 def own_verdict(work):
     metrics = work / "metrics.json"
     metrics.write_text(json.dumps([
-        {"MetricName": "pace", "MetricExpr": "cpi > 2", "Classes": "QUICK;SLOW", "Heading": "Pace"},
-        {"ViewName": "mine", "Scopes": "cpu", "Metrics": "pace", "Verdict": "pace;cpi"}]))
+        {"MetricName": "pace", "MetricExpr": "cpi > 2", "Classes": "QUICK;SLOW"},
+        {"MetricName": "lspr", "MetricExpr": "rni > 3", "Classes": "LOW;HIGH"},
+        {"ViewName": "mine", "Scopes": "cpu", "Metrics": "pace", "Verdict": "pace;cpi",
+         "Heading": "Pace"}]))
+    check("a user's own LSPR class needs a machine too", "--machine" in
+          report(lshwc.log([{0: WORKED}]), "--metrics", str(metrics))["notes"][0], True)
     check("a user's view may have a verdict",
           run(lshwc.log([{0: WORKED}]), "-", "--metrics", str(metrics))[1].splitlines()[-2],
           "Pace class overall: SLOW (CPI 2.50)")

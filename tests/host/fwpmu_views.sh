@@ -63,13 +63,14 @@ cat >"$work/table.json" <<'END'
  {"MetricName": "rather_a_long_name_{}", "MetricExpr": "PM_PB_CYC * {}", "Each": "1;2;3;4", "MetricGroup": "many"},
  {"ViewName": "own", "Scopes": "chip", "Metrics": "kilo", "Usual": "yes", "Heading": "Mine", "Table": [
   {"MetricName": "lacking", "MetricExpr": "NO_SUCH_EVENT"},
-  {"MetricName": "twice", "MetricExpr": "NO_SUCH_EVENT"},
-  {"MetricName": "twice", "MetricExpr": "2 * kilo", "Decimals": "0"}]}]
+  {"MetricName": "under", "MetricExpr": "NO_SUCH_EVENT", "MetricGroup": "below"},
+  {"MetricName": "kilo", "MetricExpr": "NO_SUCH_EVENT"},
+  {"MetricName": "kilo", "MetricExpr": "2 * kilo", "Decimals": "0"}]}]
 END
 has "$(flat watch -i 0.01 -n 1 --metrics "$work/table.json")" \
-	"Mine: hv_24x7 lacking twice 0 20000 chip 0 - 10000 ###############............... chip 1 - 14000" \
+	"Mine: hv_24x7 lacking kilo 0 20000 chip 0 - 10000 ###############............... chip 1 - 14000" \
 	"a user's view has its own columns and bars, and is among the usual"
-is "$(rows twice --metrics "$work/table.json" --view own)" "" "which are not in its log"
+is "$(rows lacking --metrics "$work/table.json" --view own)" "" "which are not in its log"
 table=$(run watch -i 0.01 -n 1 --metrics "$work/table.json" -M many)
 has "$(echo "$table" | xargs)" "chip 0 1.000M 5.000" "999,990 is rounded up to the next prefix"
 is "$(echo "$table" | awk 'length > 79 { wide++ } /chip 1/ { rows++ } END { print wide + 0, rows }')" "0 2" \

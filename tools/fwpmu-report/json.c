@@ -34,7 +34,7 @@ static json_t *whole_json(const struct figure *figure)
 
 static json_t *busiest_json(const struct figure *figure)
 {
-	return figure_json(figure, tally_of(figure)->busiest);
+	return figure_json(figure, tally_busiest(figure));
 }
 
 static json_t *by_name(const struct figures *figures, json_t *(*value)(const struct figure *figure))

@@ -48,11 +48,10 @@ static struct table table_of(const char *const *headings)
 static void show_span(struct page *page, const struct report *report, const char *lead)
 {
 	char *length __autofree = duration(report->end - report->start);
-	const struct clock last = report->last;
 	char *title __autofree = xasprintf("%s%s", lead, report->files.item[0]);
 	char *from __autofree = clock_text(report->first, "%F %T");
-	char *to __autofree = clock_text(last, !last.zoned ? "%F %T" :
-					 last.offset ? "%F %T %z" : "%F %T UTC");
+	char *to __autofree = clock_text(report->last, !report->last.zoned ? "%F %T" :
+					 report->last.offset ? "%F %T %z" : "%F %T UTC");
 	const struct log *log = &report->log;
 
 	if (report->files.count > 1)
@@ -137,16 +136,12 @@ static void show_gaps(struct page *page, const struct report *report)
 		say(page, page->text, "The first %u of %llu.", GAPS_SHOWN(page), count);
 }
 
-static double in_busiest_hour(const struct figure *figure)
-{
-	return tally_of(figure)->busiest;
-}
-
 /* "NAME class @when: HIGH (A 4.00, B 1.27)" */
-static void show_class(struct page *page, const struct strings *names, const struct figures *figures,
+static void show_class(struct page *page, const struct view *view, const struct figures *figures,
 		       double (*value)(const struct figure *figure), const char *when)
 {
 	char *behind __autofree = NULL;
+	const struct strings *names = &view->verdict;
 	const struct figure *verdict = names->count ? figures_find(figures, names->item[0]) : NULL;
 	const char *class = verdict ? figure_class(verdict, value(verdict)) : NULL;
 
@@ -160,7 +155,7 @@ static void show_class(struct page *page, const struct strings *names, const str
 	}
 	if (class)
 		say(page, page->verdict, behind ? "%s class %s: %s (%s)" : "%s class %s: %s",
-		    verdict->metric->heading, when, class, behind);
+		    view->heading, when, class, behind);
 }
 
 static void show_verdicts(struct page *page, const struct report *report)
@@ -171,12 +166,10 @@ static void show_verdicts(struct page *page, const struct report *report)
 
 	for (size_t i = 0; i < report->notes.count; i++)
 		page->text(page, report->notes.item[i]);
-	for (size_t i = 0; i < report->library.view_count; i++) {
-		const struct strings *names = &report->library.views[i].verdict;
-
-		show_class(page, names, &report->whole, tally_whole, "overall");
+	for_each(view, report->library.views, report->library.view_count) {
+		show_class(page, view, &report->whole, tally_whole, "overall");
 		if (when)
-			show_class(page, names, &report->busiest->figures, in_busiest_hour, when);
+			show_class(page, view, &report->busiest->figures, tally_busiest, when);
 	}
 }
 

@@ -70,4 +70,9 @@ void tally_free(struct tally *tally);
 double tally_in_place(const struct figure *figure, size_t place);
 double tally_whole(const struct figure *figure);
 
+static inline double tally_busiest(const struct figure *figure)
+{
+	return tally_of(figure)->busiest;
+}
+
 #endif /* REPORT_TALLY_H */

@@ -45,17 +45,26 @@ size_t views_fit(const struct library *library, const struct sheet *sheet,
 	return count;
 }
 
+/* The definition of a view's verdict that is about this PMU alone, or NULL */
+static const struct metric *verdict_for(const struct library *library, const struct view *view,
+					const struct sheet *sheet)
+{
+	for_each(metric, library->metrics, view->verdict.count ? library->metric_count : 0)
+		if (!strcmp((*metric)->name, view->verdict.item[0]) && (*metric)->classes.count &&
+		    (*metric)->pmu && !strcmp(pmu_kind((*metric)->pmu), sheet->kind))
+			return *metric;
+	return NULL;
+}
+
 void views_explain(const struct library *library, const struct log *log, struct sheet *sheet,
 		   const struct figures *figures, struct strings *notes)
 {
 	for_each(view, library->views, library->view_count) {
-		const struct metric *metric = view->verdict.count ?
-					      library_metric(library, view->verdict.item[0]) : NULL;
 		char *why __autofree = NULL;
+		const struct metric *metric = verdict_for(library, view, sheet);
 		struct tally *tally;
 
-		if (!metric || !metric->pmu || strcmp(pmu_kind(metric->pmu), sheet->kind) ||
-		    figures_find(figures, metric->name))
+		if (!metric || figures_find(figures, metric->name))
 			continue;
 		if (!log->machine && *view->no_machine) {
 			/* perf's "cycles" and "instructions" may be of any processor. */
@@ -67,7 +76,7 @@ void views_explain(const struct library *library, const struct log *log, struct 
 		if (tally)
 			tally_free(tally);
 		else if (why && *why)
-			strings_addf(notes, "There is no %s class: %s. %s", metric->heading, why,
+			strings_addf(notes, "There is no %s class: %s. %s", view->heading, why,
 				     view->no_events);
 	}
 }

@@ -85,8 +85,7 @@ static void cpum_cf_disguise(const struct pmu *pmu)
 	/* Elsewhere there is no lscpumf, and perf knows nothing of Z. */
 	if (!file_exists("%s", sysinfo))
 		return;
-	if (!facility_find(pmu, &facility))
-		die("cannot make sense of the simulator's cpum_cf files");
+	facility = facility_simulated();
 	id = xasprintf("IBM,%04x," CAPACITY "," MODEL ",%u.%u,%04x", type, facility.cfvn,
 		       facility.csvn, facility.authorization);
 	setenv("PERF_CPUID", id, true);

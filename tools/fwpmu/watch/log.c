@@ -139,13 +139,10 @@ void watch_csv(const struct watchlist *list, const struct timespec *now)
 
 static json_t *value_json(const struct log_row *row)
 {
-	if (row->class)
-		return json_string(row->class);
-	if (!isfinite(row->value))
-		return NULL;
-	if (row->level && fabs(row->value) < 0x1p63 && row->value == trunc(row->value))
+	if (!row->class && row->level && fabs(row->value) < 0x1p63 && row->value == trunc(row->value))
 		return json_integer(row->value);
-	return json_real(row->value);
+	/* NULL for what is not finite */
+	return row->class ? json_string(row->class) : json_real(row->value);
 }
 
 static void json_row(const struct log_row *row, void *rows)

@@ -162,10 +162,10 @@ static void put_figure(struct exposition *writer, const struct places *places,
 static void put_metric(struct exposition *writer, const struct watchlist *list,
 		       const struct metric *metric)
 {
-	char *name __autofree = NULL;
 	struct exported series = exported_as(metric);
 
-	name = series.name;
+	char *name __autofree = series.name;
+
 	if (!begin(writer, name, *metric->description ? metric->description : metric->name))
 		return;
 	for (size_t i = 0; i < list->count; i++) {

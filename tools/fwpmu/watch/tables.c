@@ -178,8 +178,7 @@ static void draw(struct screen *screen, const struct panel *panel, const struct 
 	bool classes = false;
 
 	if (drawing.tabular)
-		table_left(&drawing.table, LABEL_WIDTH, "%s: %s",
-			   *panel->view->heading ? panel->view->heading : panel->view->name,
+		table_left(&drawing.table, LABEL_WIDTH, "%s: %s", panel->view->heading,
 			   panel->sheet->pmu);
 	else
 		table_left(&drawing.table, 0, "%s", "");
@@ -207,10 +206,10 @@ static void draw_own_table(struct screen *screen, const struct live_panel *live)
 	for (size_t i = 0; i < live->table.count; i++) {
 		struct figure *figure = live->table.item[i];
 
-		if (i && strings_has(&figure->metric->groups, "below"))
-			push(below.item, below.count, figure);
-		else
+		if (!i || !strings_has(&figure->metric->groups, "below"))
 			push(panel.shown.item, panel.shown.count, figure);
+		else if (figure->inputs)
+			push(below.item, below.count, figure);
 	}
 	draw(screen, &panel, panel.shown.item[panel.shown.count - 1], &below, SIZE_MAX);
 	free(panel.shown.item);

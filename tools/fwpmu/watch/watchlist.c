@@ -161,11 +161,13 @@ void watchlist_add_usual(struct watchlist *list)
 void watchlist_add_view(struct watchlist *list, const char *name)
 {
 	char *why __autofree = NULL;
-	struct strings names __autostrings = library_view_names(&list->library);
+	char *names __autofree = NULL;
 	const struct view *view = library_view(&list->library, name);
 
+	for_each(known, list->library.views, list->library.view_count)
+		append(&names, ", ", "%s", known->name);
 	if (!view)
-		die("there is no view '%s'; choose from %s", name, strings_join(&names, ", "));
+		die("there is no view '%s'; choose from %s", name, names);
 	why = fit_either_way(list, view, NULL);
 	if (why && *why)
 		die("cannot show the view %s: %s", view->name, why);

@@ -36,8 +36,8 @@ static bool read_line(struct script *script)
 		comment |= c == '#';
 		if (comment)
 			continue;
-		if (len == SCRIPT_LINE_MAX)
-			script_die(script, "it is longer than %d characters", SCRIPT_LINE_MAX);
+		if (len == (script->long_lines ? SCRIPT_LINE_MAX : SCRIPT_LINE_USUAL))
+			script_die(script, "it is longer than %zu characters", len);
 		script->line[len++] = c;
 	}
 	if (ferror(script->file))

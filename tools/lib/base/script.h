@@ -5,13 +5,15 @@
 
 #include "lib/base/list.h"
 
-#define SCRIPT_LINE_MAX	1000
+#define SCRIPT_LINE_USUAL	1000
+#define SCRIPT_LINE_MAX		65535
 
 /* @number is that of the line last read.  Set @file and @name, or call script_open(). */
 struct script {
 	FILE *file;
 	const char *name;
 	unsigned int number;
+	bool long_lines;	/* up to SCRIPT_LINE_MAX */
 	char line[SCRIPT_LINE_MAX + 1];
 };
 

@@ -9,6 +9,7 @@ struct strings read_lines(const char *path)
 	struct script script;
 
 	script_open(&script, path);
+	script.long_lines = true;
 	for (const char *line; (line = script_next(&script));)
 		strings_add(&lines, line);
 	fclose(script.file);

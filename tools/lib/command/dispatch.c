@@ -87,6 +87,10 @@ static int run_command(const struct command *const *commands, char **argv, bool 
 	char *name __autofree = NULL;
 
 	help |= take_word(&argv, "help");
+	if (!sim && *argv && starts_with(*argv, "sim ")) {
+		*argv += strlen("sim ");
+		sim = true;
+	}
 	if (!*argv || is_help(*argv))
 		return list_commands(sim ? "sim " : "", help || *argv);
 	name = xasprintf("%s%s", sim ? "sim " : "", *argv);

@@ -18,12 +18,13 @@
  * @bytes: of the record so far
  * @at_value: the last piece ended with a member's name
  * @at_list: which is that of the long list
+ * @at_end: the last piece ended with a '}'
  * @closing: the list has begun, so the record ends
  */
 struct feed {
 	struct input *in;
 	size_t bytes;
-	bool at_value, at_list, closing;
+	bool at_value, at_list, at_end, closing;
 };
 
 static size_t available(struct input *in)
@@ -96,7 +97,7 @@ static size_t next_piece(void *buffer, size_t size, void *context)
 	len = comma ? (size_t)(comma + 1 - in->next) : len;
 	end = stpcpy(mempcpy(stpcpy(piece, bare ? "\"" : ""), in->next, len), bare ? "\"" : "");
 	note_name(feed, piece, end - piece);
-	in->unfinished = !room;
+	feed->at_end = len && end[-1] == '}';
 	take(in, len);
 	feed->bytes += len;
 	if (feed->bytes > LOG_LINE_MAX)
@@ -109,6 +110,7 @@ json_t *input_record(struct input *in)
 	struct feed feed = { in };
 	json_error_t error;
 	json_t *record;
+	u64 line;
 
 	/* Between records: brackets of a list, or other lines such as perf's "# started on" */
 	while (available(in) && *in->next != '{' && !in->log->fault) {
@@ -120,9 +122,17 @@ json_t *input_record(struct input *in)
 	if (*in->next != '{' || in->log->fault)
 		return NULL;
 	record = json_load_callback(next_piece, &feed, JSON_DISABLE_EOF_CHECK, &error);
-	if (!record && in->unfinished)
+	if (record)
+		return record;
+	/* After a crash, a file may end in NULs. */
+	line = in->log->line;
+	while (available(in) && strchr(SPACE, *in->next))
+		take(in, 1);
+	in->log->line = line;
+	in->unfinished = !feed.at_end && !available(in);
+	if (in->unfinished)
 		input_cut_off(in);
-	else if (!record)
+	else
 		log_fault(in->log, "this is not JSON: %s", error.text);
-	return record;
+	return NULL;
 }

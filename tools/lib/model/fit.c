@@ -208,7 +208,7 @@ static unsigned int fit_event(struct fit *fit, const char *text)
 static bool is_within(const struct fit *fit, const char *name)
 {
 	for (unsigned int i = 0; i < fit->depth; i++)
-		if (!strcmp(fit->within[i]->name, name))
+		if (!fit->within[i]->tabular && !strcmp(fit->within[i]->name, name))
 			return true;
 	return false;
 }

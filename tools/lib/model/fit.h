@@ -14,7 +14,7 @@
  */
 char *figure_fit(struct figure *figure, struct sheet *sheet, const struct library *library,
 		 const char *name);
-/* The same for a column of a view's Table.  One that does not fit never has a value. */
+/* The same for a column of a view's Table.  One that does not fit has no inputs, and is NAN. */
 void figure_fit_column(struct figure *figure, struct sheet *sheet, const struct library *library,
 		       const struct view *view, const char *name);
 

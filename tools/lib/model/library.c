@@ -140,10 +140,13 @@ static struct strings view_metrics(struct entry *entry, const char *key)
 
 static void add_table(struct library *table, struct entry *view)
 {
+	json_t *columns = json_object_get(view->json, "Table");
 	struct entry column = { table };
 	size_t i, at = 0;
 
-	json_array_foreach(json_object_get(view->json, "Table"), i, column.json)
+	if (columns && !json_is_array(columns))
+		column.fault = xstrdup("it is not a list");
+	json_array_foreach(columns, i, column.json)
 		add_metric(&column, &at, "", formula_parse);
 	while (at)
 		table->metrics[--at]->tabular = true;
@@ -163,7 +166,7 @@ static void add_view(struct library *library, struct entry *entry)
 		.rank = view_metrics(entry, "Rank"),
 		.charts = members(entry, "Charts"),
 		.usual = !strcasecmp(member(entry, "Usual", ""), "yes"),
-		.heading = member(entry, "Heading", ""),
+		.heading = member(entry, "Heading", member(entry, "ViewName", "")),
 		.bare_ids = !strcasecmp(member(entry, "RowNames", ""), "id"),
 		.verdict = view_metrics(entry, "Verdict"),
 		.no_machine = member(entry, "WithoutMachine", ""),
@@ -324,13 +327,4 @@ struct strings library_select(const struct library *library, const char *name)
 struct strings library_metric_names(const struct library *library)
 {
 	return names_in(library, NULL);
-}
-
-struct strings library_view_names(const struct library *library)
-{
-	struct strings names = {};
-
-	for (size_t i = 0; i < library->view_count; i++)
-		strings_add(&names, library->views[i].name);
-	return names;
 }

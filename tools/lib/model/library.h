@@ -41,7 +41,7 @@ struct alias {
 	struct strings events;
 };
 
-/* Definitions that were added later come first.  Pointers to them last. */
+/* Metrics that were added later come first.  Pointers to them last. */
 struct library {
 	struct metric **metrics;
 	size_t metric_count;
@@ -64,8 +64,8 @@ struct library {
  * @charts: each is the metrics of one chart, with spaces between them
  * @usual: watch shows it if nothing is asked for
  * @table: the columns that watch shows in place of @metrics, if it has any
- * @heading: above the rows' names there
- * @bare_ids: those names are without their scope
+ * @heading: of that table, and of the verdict
+ * @bare_ids: that table's rows are named without their scope
  * @verdict: a metric with classes that a report states, then the figures behind it
  * @no_machine: what a report says if the verdict needs --machine
  * @no_events: and what it advises if the log lacks events for it
@@ -103,6 +103,5 @@ const struct view *library_view(const struct library *library, const char *name)
 struct strings library_select(const struct library *library, const char *name);
 /* Each name once */
 struct strings library_metric_names(const struct library *library);
-struct strings library_view_names(const struct library *library);
 
 #endif /* MODEL_LIBRARY_H */

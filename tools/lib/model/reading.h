@@ -41,7 +41,7 @@ struct reading {
  * @levels: the values are levels, not amounts
  * @partial: the source may lack events that the machine has, as a log does
  * @offers: the name under which the source gives a column, or NULL if it cannot
- * @source: for @offers
+ * @source: the source's own
  * @events: the columns.  Each is an event's name and the terms that do not
  *	come from the place, such as "HPM_PCYC,domain=3"
  * @reading: of each place

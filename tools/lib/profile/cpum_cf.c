@@ -15,8 +15,7 @@ static void cpum_cf_capture(const char *dir, const struct pmu *pmu)
 		return;
 	}
 
-	if (!facility_find(pmu, &facility))
-		die("cannot make sense of the simulator's cpum_cf files");
+	facility = facility_simulated();
 	save_text(dir, "service_levels", FACILITY_LINE, facility.cfvn, facility.csvn,
 		  facility.authorization);
 	save_text(dir, "sysinfo", "Manufacturer:         IBM\nType:                 %04x\n",

@@ -35,7 +35,8 @@ int machine_type_parse(struct strings sysinfo, unsigned int *type);
 bool facility_find(const struct pmu *pmu, struct facility *facility);
 bool machine_type_find(const struct pmu *pmu, unsigned int *type);
 bool facility_present(void);
-/* Dies if the simulator does not tell. */
+/* These die if the simulator does not tell. */
+struct facility facility_simulated(void);
 unsigned int machine_type_simulated(void);
 /* The names of the installed sets that are not authorized, or NULL. */
 char *facility_unauthorized(const struct facility *facility);

@@ -72,7 +72,7 @@ int machine_type_parse(struct strings sysinfo, unsigned int *type)
 	return parse_halfword(parse_hex, value, type) ? 0 : -EINVAL;
 }
 
-static bool facility_simulated(struct facility *facility)
+static bool facility_from_files(struct facility *facility)
 {
 	char *dir __autofree = sim_path(CPUM_CF_MODEL, "");
 	char *version __autofree = file_line("%sversion", dir);
@@ -83,7 +83,7 @@ static bool facility_simulated(struct facility *facility)
 
 bool facility_find(const struct pmu *pmu, struct facility *facility)
 {
-	return (pmu && pmu->simulated && facility_simulated(facility)) ||
+	return (pmu && pmu->simulated && facility_from_files(facility)) ||
 	       !facility_parse(file_lines("%s/service_levels", procfs()), facility);
 }
 
@@ -133,4 +133,13 @@ unsigned int machine_type_simulated(void)
 	if (!parse_halfword(parse_hex, trim(machine.data), &type))
 		die("cannot make sense of the simulator's cpum_cf/machine");
 	return type;
+}
+
+struct facility facility_simulated(void)
+{
+	struct facility facility;
+
+	if (!facility_from_files(&facility))
+		die("cannot make sense of the simulator's cpum_cf files");
+	return facility;
 }
