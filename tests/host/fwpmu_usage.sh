@@ -36,6 +36,9 @@ refuses "an extra operand" 2 "unexpected argument 'x'" status x
 refuses "a missing value" 2 "--interval needs a value" watch --interval
 refuses "a bad interval" 2 "not 'nan'" watch -i nan
 refuses "a bad list" 2 "not '4-2'" watch --lpar 4-2
+for by in cpu CORE chip; do
+	refuses "--by $by" 2 "core or lpar" watch --by $by
+done
 refuses "two formats" 2 "choose one" watch --csv --json
 has "$(fwpmu status 2>&1 >/dev/full || echo failed)" "failed" "a full disk is a failure"
 

@@ -41,12 +41,11 @@ static bool charts_places(const struct library *library, const char *scope, cons
 
 static void try_metric(struct report *report, struct section *section, const char *name)
 {
-	char *why __autofree = NULL;
 	struct tally *tally;
 
 	if (figures_find(&section->figures, name) || section->figures.count == METRICS_MAX)
 		return;
-	tally = tally_new(section->sheet, &report->library, name, &why);
+	tally = tally_new(section->sheet, &report->library, name);
 	if (!tally)
 		return;
 	if (report->charts) {

@@ -21,17 +21,19 @@ static bool depends(const struct figure *figure, double counts, double seconds)
 	return fabs(after - before) > fabs(before) * 1e-6;
 }
 
-struct tally *tally_new(struct sheet *sheet, const struct library *library, const char *name,
-			char **why)
+struct tally *tally_new(struct sheet *sheet, const struct library *library, const char *name)
 {
 	struct figure figure;
 	struct tally *tally;
 
-	*why = figure_fit(&figure, sheet, library, name);
-	if (!*why && !figure.inputs)
-		figure_free(&figure);
-	if (*why || !figure.inputs)
+	char *why __autofree = figure_fit(&figure, sheet, library, name);
+
+	if (why)
 		return NULL;
+	if (!figure.inputs) {
+		figure_free(&figure);
+		return NULL;
+	}
 	tally = xcalloc(1, sizeof(*tally));
 	*tally = (struct tally){
 		.figure = figure,

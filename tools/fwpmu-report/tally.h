@@ -56,9 +56,8 @@ static inline struct tally *tally_of(const struct figure *figure)
 	return container_of(figure, struct tally, figure);
 }
 
-/* NULL if the sheet cannot give the metric; *@why is then as from figure_fit(). */
-struct tally *tally_new(struct sheet *sheet, const struct library *library, const char *name,
-			char **why);
+/* NULL if the sheet cannot give the metric */
+struct tally *tally_new(struct sheet *sheet, const struct library *library, const char *name);
 /* Take the present interval, which ends at @clock, and which a chart shows during @time. */
 void tally_add(struct tally *tally, struct clock clock, struct stretch time);
 /* No reading at all covers this time. */

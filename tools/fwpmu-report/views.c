@@ -2,6 +2,7 @@
 /* Which views a log's figures make. */
 #include "fwpmu-report/tally.h"
 #include "fwpmu-report/views.h"
+#include "lib/model/fit.h"
 #include "lib/pmu/list.h"
 
 static bool view_fits(const struct view *view, const struct sheet *sheet, const struct figures *figures)
@@ -62,7 +63,7 @@ void views_explain(const struct library *library, const struct log *log, struct 
 	for_each(view, library->views, library->view_count) {
 		char *why __autofree = NULL;
 		const struct metric *metric = verdict_for(library, view, sheet);
-		struct tally *tally;
+		struct figure figure;
 
 		if (!metric || figures_find(figures, metric->name))
 			continue;
@@ -72,10 +73,10 @@ void views_explain(const struct library *library, const struct log *log, struct 
 				strings_add(notes, view->no_machine);
 			continue;
 		}
-		tally = tally_new(sheet, library, metric->name, &why);
-		if (tally)
-			tally_free(tally);
-		else if (why && *why)
+		why = figure_fit(&figure, sheet, library, metric->name);
+		if (!why)
+			figure_free(&figure);
+		else if (*why)
 			strings_addf(notes, "There is no %s class: %s. %s", view->heading, why,
 				     view->no_events);
 	}

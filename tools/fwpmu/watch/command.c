@@ -45,9 +45,11 @@ static void split_lists(struct strings *list, const char *option)
 
 static void take_by(const char *text)
 {
-	watch.by = scope_named(text) ? scope_named(text)->division : UNDIVIDED;
-	if (!watch.by)
+	const struct scope *scope = scope_named(text);
+
+	if (!scope || !scope->division || scope == &cpu_scope || strcmp(text, scope->name))
 		usage_error("--by takes core or lpar, not '%s'", text);
+	watch.by = scope->division;
 }
 
 static void take_lpars(const char *text)
