@@ -169,10 +169,10 @@ def perf_stat():
           gaps(text + text.replace("10:00:00", "11:00:00")).count(("no data", "hv_24x7", 3580)), 1)
 
     text = (LOGS / "perf.json").read_text()
-    gives("perf -j -A --summary", text, {"cpi": 1.5})
-    gives("with a decimal comma", text.replace("100.00,", "100,00,"), {"cpi": 1.5})
+    gives("perf -j -A --summary", text, {"cpi:u": 1.5})
+    gives("with a decimal comma", text.replace("100.00,", "100,00,"), {"cpi:u": 1.5})
     gives("with what looks like a member in a string",
-          text.replace('"unit" : ""', '"unit" : "\\"a\\": 1,2}", "x" : ": 3"'), {"cpi": 1.5})
+          text.replace('"unit" : ""', '"unit" : "\\"a\\": 1,2}", "x" : ": 3"'), {"cpi:u": 1.5})
     whole = report(text[:text.index('"event"', len(text) // 2)])
     for name, end in (("a line end", "\n"), ("NULs", "\0" * 5000)):
         check(f"cut off in a string, and then {name}",

@@ -42,7 +42,7 @@ static json_t *by_name(const struct figures *figures, json_t *(*value)(const str
 	json_t *json = json_object();
 
 	for (size_t i = 0; i < figures->count; i++)
-		json_object_set_new(json, figures->item[i]->metric->name, value(figures->item[i]));
+		json_object_set_new(json, figure_name(figures->item[i]), value(figures->item[i]));
 	return json;
 }
 
@@ -54,7 +54,7 @@ static json_t *rank_json(const struct panel *panel, const struct figure *by)
 	for (size_t i = 0; i < ranking.count; i++)
 		json_array_append_new(ids, json_string(panel->sheet->reading[ranking.place[i]]->id));
 	free(ranking.place);
-	return json_pack("{s:s s:o}", "by", by->metric->name, "places", ids);
+	return json_pack("{s:s s:o}", "by", figure_name(by), "places", ids);
 }
 
 static json_t *views_json(const struct section *section)
@@ -65,7 +65,7 @@ static json_t *views_json(const struct section *section)
 		json_t *metrics = json_array();
 
 		for (size_t i = 0; i < panel->shown.count; i++)
-			json_array_append_new(metrics, json_string(panel->shown.item[i]->metric->name));
+			json_array_append_new(metrics, json_string(figure_name(panel->shown.item[i])));
 		json_array_append_new(views, json_pack("{s:s s:s s:o s:o*}",
 			"name", panel->view ? panel->view->name : "", "title", panel_title(panel),
 			"metrics", metrics,
@@ -85,7 +85,7 @@ static json_t *places_json(const struct section *section)
 			const struct figure *figure = section->figures.item[j];
 
 			if (i < tally_of(figure)->place_count && tally_of(figure)->place[i].sum)
-				json_object_set_new(figures, figure->metric->name,
+				json_object_set_new(figures, figure_name(figure),
 						    figure_json(figure, tally_in_place(figure, i)));
 		}
 		if (json_object_size(figures))
@@ -103,8 +103,9 @@ static json_t *section_json(const struct section *section)
 		json_object_set_new(totals, sheet->events.item[i], section->total[i] < 0x1p63 ?
 				    json_integer(llround(section->total[i])) :
 				    json_real(section->total[i]));
-	return json_pack("{s:s s:s s:o s:o s:o s:o s:o}", "pmu", sheet->pmu,
-			 "scope", sheet->scope->name, "intervals", json_u64(section->intervals),
+	return json_pack("{s:s s:s s:s s:o s:o s:o s:o s:o}", "pmu", sheet->pmu,
+			 "scope", sheet->scope->name, "modifiers", sheet->modifiers ?: "",
+			 "intervals", json_u64(section->intervals),
 			 "figures", by_name(&section->figures, tally_json),
 			 "views", views_json(section), "places", places_json(section), "totals", totals);
 }
@@ -145,7 +146,7 @@ json_t *comparison_json(const struct report *pair)
 
 	/* json_real() gives NULL for what is not finite. */
 	for_each(c, changes, count)
-		json_object_set_new(json, (c->figure[0] ?: c->figure[1])->metric->name,
+		json_object_set_new(json, figure_name(c->figure[0] ?: c->figure[1]),
 				    json_pack("{s:o? s:o? s:o? s:o?}",
 					      "before", c->figure[0] ? whole_json(c->figure[0]) : NULL,
 					      "after", c->figure[1] ? whole_json(c->figure[1]) : NULL,

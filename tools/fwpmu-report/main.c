@@ -21,19 +21,21 @@ static void check_page(const char *page, char **paths)
 
 static int run_report(char **argv)
 {
-	const char *machine = NULL, *dates = NULL, *html = NULL;
+	const char *machine = NULL, *dates = NULL, *sums = NULL, *html = NULL;
 	struct strings metrics __autostrings = {};
 	struct log settings = { .take = report_take };
 	bool json = false, compare = false;
 	char **paths = parse_arguments(argv, (struct flag []){
 		{ "machine", .value = &machine }, { "dates", .value = &dates },
+		{ "running-sums", .value = &sums },
 		{ "hex", .on = &settings.hex }, { "metrics", .values = &metrics },
 		{ "json", .on = &json }, { "html", .value = &html }, { "compare", .on = &compare }, {}
 	}, 1, SIZE_MAX);
 	size_t count = compare ? 2 : 1;
+	bool several = !compare && paths[1];
 	struct report reports[2];
 
-	log_settle(&settings, machine, dates);
+	log_settle(&settings, machine, dates, sums);
 	if (json && html && !strcmp(html, "-"))
 		usage_error("--json and --html cannot both go to standard output");
 	if (compare && (!paths[1] || paths[2]))
@@ -46,8 +48,10 @@ static int run_report(char **argv)
 		report->log.context = report;
 		library_init(&report->library, &metrics);
 		do {
+			char *name = *push(report->files.item, report->files.count, log_name(*paths));
+
+			report->log.notes.file = several ? name : NULL;
 			read_log_file(&report->log, *paths);
-			push(report->files.item, report->files.count, log_name(*paths));
 		} while (*++paths && !compare);
 		report_finish(report);
 	}
@@ -77,6 +81,8 @@ static const struct command report_command = {
 		"      --metrics FILE    add a file in the JSON format of perf's metrics\n"
 		"      --dates dmy|mdy   how to read 01/02/2026\n"
 		"      --hex             lshwc was run with -x, though no count shows it\n"
+		"      --running-sums yes|no\n"
+		"                        the log is from lshwc 2.17 to 2.23, or it is not\n"
 		"\n"
 		"Example: fwpmu report --machine z16 --html day.html day.csv\n",
 	.run = run_report,

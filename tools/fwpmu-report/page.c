@@ -23,13 +23,15 @@ static char *duration(double seconds)
 	       xasprintf("%.1f days", seconds / 86400);
 }
 
-static void name_cell(struct table *table, const struct metric *metric)
+static void name_cell(struct table *table, const struct figure *figure)
 {
+	const struct metric *metric = figure->metric;
+
 	/* Those say it themselves. */
 	if (!*metric->unit || strstr(metric->unit, "/instruction"))
-		table_cell(table, "%s", metric->name);
+		table_cell(table, "%s", figure_name(figure));
 	else
-		table_cell(table, "%s %s", metric->name,
+		table_cell(table, "%s %s", figure_name(figure),
 			   strcmp(metric->unit, "1/s") ? metric->unit : "/s");
 }
 
@@ -70,7 +72,7 @@ static void show_figures(struct page *page, const struct figures *figures)
 		const struct figure *figure = figures->item[i];
 		struct tally *tally = tally_of(figure);
 
-		name_cell(&table, figure->metric);
+		name_cell(&table, figure);
 		table_take(&table, figure_text(figure, tally_whole(figure)));
 		table_take(&table, figure_text(figure, spread_median(&tally->spread)));
 		table_take(&table, figure_text(figure, spread_percentile(&tally->spread, 95)));
@@ -108,6 +110,8 @@ static void show_section(struct page *page, const struct report *report, const s
 
 		char *title __autofree = xasprintf("%s (%s)", panel_title(panel), section->sheet->pmu);
 
+		if (section->sheet->modifiers)
+			append(&title, ", ", "counted with :%s", section->sheet->modifiers);
 		page->heading(page, 2, title);
 		if (page->charts)
 			page->charts(page, report, section, panel);
@@ -122,7 +126,7 @@ static void show_gaps(struct page *page, const struct report *report)
 	struct table table __autotable = TABLE("<from", ">for", "<cause", "<where");
 	u64 count = report->gap_count;
 
-	page->heading(page, 2, count ? "Gaps, which no figure includes" : "No gaps");
+	page->heading(page, 2, count ? "Gaps, which no rate includes" : "No gaps");
 	for (const struct report_gap *gap = report->gaps;
 	     gap < report->gaps + min_t(u64, count, GAPS_SHOWN(page)); gap++) {
 		table_take(&table, clock_text(gap_start(gap), "%F %T"));
@@ -143,7 +147,9 @@ static void show_class(struct page *page, const struct view *view, const struct 
 	char *behind __autofree = NULL;
 	const struct strings *names = &view->verdict;
 	const struct figure *verdict = names->count ? figures_find(figures, names->item[0]) : NULL;
-	const char *class = verdict ? figure_class(verdict, value(verdict)) : NULL;
+	/* A class is of all the work. */
+	const char *class = verdict && !verdict->sheet->modifiers ?
+			    figure_class(verdict, value(verdict)) : NULL;
 
 	for (size_t i = 1; class && i < names->count; i++) {
 		const struct figure *figure = figures_find(figures, names->item[i]);
@@ -225,7 +231,7 @@ static void show_changes(struct page *page, const struct report *pair)
 
 		char *amount __autofree = figure_text(figure, c->amount);
 
-		name_cell(&table, figure->metric);
+		name_cell(&table, figure);
 		table_take(&table, figure_text(figure, c->value[0]));
 		table_take(&table, figure_text(figure, c->value[1]));
 		table_cell(&table, "%s%s", c->amount > 0 ? "+" : "", amount);

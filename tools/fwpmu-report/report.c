@@ -43,14 +43,20 @@ static void try_metric(struct report *report, struct section *section, const cha
 {
 	struct tally *tally;
 
-	if (figures_find(&section->figures, name) || section->figures.count == METRICS_MAX)
+	if (figures_find(&section->figures, name))
 		return;
 	tally = tally_new(section->sheet, &report->library, name);
 	if (!tally)
 		return;
+	if (section->figures.count == METRICS_MAX) {
+		log_note(&report->log, 0, "Only %d metrics of one PMU are given; the first that is not is %s",
+			 METRICS_MAX, name);
+		tally_free(tally);
+		return;
+	}
 	if (report->charts) {
 		tally->series = xcalloc(1, sizeof(*tally->series));
-		tally->chart_places = charts_places(&report->library, section->sheet->scope->name,
+		tally->chart_places = charts_places(&report->library, scope_kind(section->sheet->scope),
 						    name);
 	}
 	push(section->figures.item, section->figures.count, &tally->figure);
@@ -84,9 +90,15 @@ static void fit_section(struct report *report, struct section *section)
 
 		section->total[i] = 0;
 		/* lshwc gives whole sets, which nobody chose one by one. */
-		if (is_used(&section->figures, i) || section->figures.count >= fitted + LOOSE_MAX ||
-		    (fitted && starts_with(event, "event=")) || figures_find(&section->figures, event))
+		if (is_used(&section->figures, i) || (fitted && starts_with(event, "event=")) ||
+		    figures_find(&section->figures, event))
 			continue;
+		if (section->figures.count >= fitted + LOOSE_MAX) {
+			log_note(&report->log, 0,
+				 "Only %d events that no metric uses get figures; from %s on, they are only among the totals of --json",
+				 LOOSE_MAX, event);
+			continue;
+		}
 		if (!library_metric(&report->library, event))
 			free(library_add_event(&report->library, event, sheet->levels));
 		try_metric(report, section, event);
@@ -139,7 +151,8 @@ static bool survey(struct section *section, const struct sheet *sheet, struct re
 		if (place->gap && !gaps++)
 			first = place;
 		for (size_t j = 0; j < place->width; j++)
-			section->total[j] += isnan(place->value[j]) ? 0 : place->value[j];
+			if (!isnan(place->value[j]) && !reading_is_within(place, j))
+				section->total[j] += place->value[j];
 	}
 	gap->from = gap->to - sheet_seconds(sheet);
 	if (first) {
@@ -203,7 +216,13 @@ static void take_section(struct report *report, const struct log *log, size_t in
 	shift = report->shift;
 
 	slack = fmax(2, (now.to - now.from) / 2);
-	report->overlap |= section->intervals && now.from < section->end - slack;
+	if (section->intervals && now.from < section->end - slack) {
+		char *when __autofree = clock_text(log->clock, "%F %T");
+
+		log_note(&report->log, 0,
+			 "Intervals overlap, or are not in the order of time, first at %s; what they share counts twice",
+			 when);
+	}
 	if (section->intervals && now.from > section->end + slack) {
 		struct report_gap hole = { section->end, now.from, log->clock, "no data",
 					    xstrdup(sheet->pmu) };
@@ -213,6 +232,10 @@ static void take_section(struct report *report, const struct log *log, size_t in
 		for (size_t i = 0; i < section->figures.count; i++)
 			tally_hole(tally_of(section->figures.item[i]),
 				   (struct stretch){ hole.from + shift, hole.to + shift });
+	}
+	if (log->untimed && !now.cause && now.to > now.from) {
+		now.cause = "untimed";
+		now.where = xstrdup(sheet->pmu);
 	}
 	add_gap(report, &section->gap, now);
 
@@ -225,7 +248,7 @@ static void take_section(struct report *report, const struct log *log, size_t in
 
 	for (size_t i = 0; i < section->figures.count; i++)
 		tally_add(tally_of(section->figures.item[i]), log->clock,
-			  (struct stretch){ now.from + shift, now.to + shift });
+			  (struct stretch){ now.from + shift, now.to + shift }, log->untimed);
 	section->end = now.to;
 	section->intervals++;
 }
@@ -236,22 +259,35 @@ void report_take(const struct log *log, void *report)
 		take_section(report, log, i);
 }
 
+static struct figure *whole_named(const struct report *report, const char *name)
+{
+	for_each(figure, report->whole.item, report->whole.count)
+		if (!strcmp(figure_name(*figure), name))
+			return *figure;
+	return NULL;
+}
+
+static void add_to_whole(struct report *report, const struct section *section)
+{
+	for_each(figure, section->figures.item, section->figures.count)
+		if (!whole_named(report, figure_name(*figure)) && !isnan(tally_whole(*figure)))
+			push(report->whole.item, report->whole.count, *figure);
+}
+
 void report_finish(struct report *report)
 {
-	for (size_t i = 0; i < report->log.notes.count; i++)
-		strings_add(&report->notes, report->log.notes.item[i]);
-	if (report->overlap)
-		strings_add(&report->notes, "The logs overlap, or are not in the order of time; what they share counts twice.");
+	notes_list(&report->log.notes, &report->notes);
+	/* Figures of all the work come before those of a part of it. */
+	for (int part = 0; part < 2; part++)
+		for_each(s, report->section, LOG_SHEETS_MAX)
+			if (s->intervals && !!s->sheet->modifiers == part)
+				add_to_whole(report, s);
 	for_each(s, report->section, LOG_SHEETS_MAX) {
 		close_hour(s);
 		close_gap(report, &s->gap);
 		if (!s->intervals)
 			continue;
-		for (size_t i = 0; i < s->figures.count; i++)
-			if (!figures_find(&report->whole, s->figures.item[i]->metric->name) &&
-			    !isnan(tally_whole(s->figures.item[i])))
-				push(report->whole.item, report->whole.count, s->figures.item[i]);
-		if (!report->busiest && s->busiest_cycles)
+		if (!report->busiest && s->busiest_cycles && !s->sheet->modifiers)
 			report->busiest = s;
 		s->panel_count = views_fit(&report->library, s->sheet, &s->figures, &s->panels);
 		views_explain(&report->library, &report->log, s->sheet, &s->figures, &report->notes);
@@ -281,7 +317,7 @@ static struct change change_of(const struct report *pair, const char *name)
 	bool classes = false;
 
 	for (int i = 0; i < 2; i++) {
-		change.figure[i] = figures_find(&pair[i].whole, name);
+		change.figure[i] = whole_named(&pair[i], name);
 		change.value[i] = change.figure[i] ? tally_whole(change.figure[i]) : NAN;
 		classes |= change.figure[i] && figure_class(change.figure[i], change.value[i]);
 	}
@@ -297,7 +333,7 @@ size_t report_compare(const struct report *pair, struct change **changes)
 
 	for_each(report, pair, 2)
 		for (size_t i = 0; i < report->whole.count; i++)
-			if (strings_add_once(&names, report->whole.item[i]->metric->name))
+			if (strings_add_once(&names, figure_name(report->whole.item[i])))
 				push(*changes, count, change_of(pair, names.item[count]));
 	return count;
 }

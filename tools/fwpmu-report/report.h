@@ -58,11 +58,10 @@ struct section {
  * @start: the first on the clock that does not jump
  * @end: likewise
  * @shift: from that clock to the one that charts show
- * @overlap: an interval came before the end of an earlier one
  * @gaps: the first REPORT_GAPS_MAX
  * @gap_count: all
  * @notes: what a reader of the figures should know
- * @whole: of each metric, the first figure that has a value for the whole log
+ * @whole: of each name, the first figure that has a value for the whole log
  * @busiest: the first section that has a busiest hour, or NULL
  */
 struct report {
@@ -73,7 +72,6 @@ struct report {
 	struct section section[LOG_SHEETS_MAX];
 	struct clock first, last;
 	double start, end, shift;
-	bool overlap;
 	struct report_gap gaps[REPORT_GAPS_MAX];
 	u64 gap_count;
 	struct strings notes;

@@ -36,10 +36,12 @@ struct tally *tally_new(struct sheet *sheet, const struct library *library, cons
 	}
 	tally = xcalloc(1, sizeof(*tally));
 	*tally = (struct tally){
-		.figure = figure,
+		.figure = figure, .name = xstrdup(figure.metric->name),
 		.adds_up = depends(&figure, 2, 1), .timed = sheet->levels || depends(&figure, 1, 2),
 		.now = sum_new(&figure), .hour = sum_new(&figure), .peak = NAN, .busiest = NAN,
 	};
+	if (sheet->modifiers)
+		append(&tally->name, ":", "%s", sheet->modifiers);
 	return tally;
 }
 
@@ -73,6 +75,7 @@ static void add_place(void *context, size_t index, const struct sum *one)
 	place->sum = place->sum ?: sum_new(figure);
 	if (one)
 		sum_add(figure, place->sum, one, 1);
+	place->within |= sum_has_already(figure, figure->sheet->reading[index]);
 	place->missed = one ? 0 : place->missed + 1;
 	interval->whole &= one || !is_there(tally, index);
 	if (!tally->chart_places)
@@ -81,12 +84,17 @@ static void add_place(void *context, size_t index, const struct sum *one)
 	series_add(place->series, interval->time.from, interval->time.to, sum_figure(figure, one));
 }
 
-void tally_add(struct tally *tally, struct clock clock, struct stretch time)
+void tally_add(struct tally *tally, struct clock clock, struct stretch time, bool untimed)
 {
 	struct interval interval = { tally, time, true };
 	struct sum *now = tally->now;
 	double value = NAN;
 
+	if (untimed && tally->timed) {
+		tally->gaps++;
+		tally_hole(tally, time);
+		return;
+	}
 	sum_machine(&tally->figure, now, add_place, &interval);
 	if (now->readings) {
 		tally->seconds += now->seconds;
@@ -127,8 +135,15 @@ void tally_next_hour(struct tally *tally, bool was_busiest)
 double tally_in_place(const struct figure *figure, size_t place)
 {
 	const struct tally *tally = tally_of(figure);
+	struct sum *sum __autofree = NULL;
 
-	return place < tally->place_count ? sum_figure(figure, tally->place[place].sum) : NAN;
+	if (place >= tally->place_count || !tally->place[place].sum)
+		return NAN;
+	sum = sum_new(figure);
+	sum_add(figure, sum, tally->place[place].sum, 1);
+	if (figure->sheet->scope->idles)
+		sum->seconds += tally->seconds - tally->place[place].present;
+	return sum_figure(figure, sum);
 }
 
 /* A gap is not a time of no traffic: in a rate, each place stands for all its time. */
@@ -140,7 +155,7 @@ double tally_whole(const struct figure *figure)
 	for (size_t i = 0; i < tally->place_count; i++) {
 		const struct sum *sum = tally->place[i].sum;
 
-		if (sum)
+		if (sum && !tally->place[i].within)
 			sum_add(figure, all, sum, tally->timed && sum->seconds ?
 				tally->place[i].present / sum->seconds : 1);
 	}
@@ -154,6 +169,7 @@ void tally_free(struct tally *tally)
 		free(tally->place[i].series);
 		free(tally->place[i].sum);
 	}
+	free(tally->name);
 	free(tally->place);
 	free(tally->now);
 	free(tally->hour);

@@ -13,12 +13,14 @@ struct place_tally {
 	struct sum *sum;	/* of its readings; NULL before the first, or its first gap */
 	double present;		/* their time, and that of its gaps */
 	u64 missed;		/* its gaps since its last reading */
+	bool within;		/* another place has its counts too */
 	struct series *series;	/* its own chart, or NULL */
 };
 
 /**
  * struct tally - one figure of one sheet
  * @figure: which
+ * @name: the metric's, and the modifiers of its events, as in "cpi:u"
  * @adds_up: twice the counts give another figure, so that part of the machine will not do
  * @timed: so does twice the time
  * @now: the present interval
@@ -36,6 +38,7 @@ struct place_tally {
  */
 struct tally {
 	struct figure figure;
+	char *name;
 	bool adds_up, timed;
 	struct sum *now, *hour;
 	struct place_tally *place;
@@ -56,10 +59,15 @@ static inline struct tally *tally_of(const struct figure *figure)
 	return container_of(figure, struct tally, figure);
 }
 
+static inline const char *figure_name(const struct figure *figure)
+{
+	return tally_of(figure)->name;
+}
+
 /* NULL if the sheet cannot give the metric */
 struct tally *tally_new(struct sheet *sheet, const struct library *library, const char *name);
 /* Take the present interval, which ends at @clock, and which a chart shows during @time. */
-void tally_add(struct tally *tally, struct clock clock, struct stretch time);
+void tally_add(struct tally *tally, struct clock clock, struct stretch time, bool untimed);
 /* No reading at all covers this time. */
 void tally_hole(struct tally *tally, struct stretch time);
 void tally_next_hour(struct tally *tally, bool was_busiest);

@@ -14,7 +14,7 @@ static bool view_fits(const struct view *view, const struct sheet *sheet, const 
 	/* A log may have some links only, or no --machine: more than a CPI is worth showing. */
 	for (size_t i = 0; i < view->metrics.count && view->needs.count == 1; i++)
 		found += !!figures_find(figures, view->metrics.item[i]);
-	return strings_has(&view->scopes, sheet->scope->name) &&
+	return strings_has(&view->scopes, scope_kind(sheet->scope)) &&
 	       found >= min_t(size_t, view->needs.count, 2);
 }
 

@@ -125,8 +125,11 @@ static char *find_site(struct replay *replay, struct site *site, const char *id)
 	site->pmu = family ? pmu_preferred(family) : NULL;
 	if (!site->pmu)
 		return xasprintf("the machine has no PMU %s", sheet->pmu);
-	site->scope = family_scope(family, sheet->scope->name);
-	if (!site->scope || !find_spot(replay, site, id))
+	site->scope = family_scope(family, scope_kind(sheet->scope));
+	if (sheet->modifiers)
+		return xasprintf("counts with :%s are only a part of those of %s", sheet->modifiers,
+				 sheet->pmu);
+	if (!site->scope || !find_spot(replay, site, sheet->scope->like ? "all" : id))
 		return xasprintf("%s has no %s %s", sheet->pmu, sheet->scope->name, id);
 	return NULL;
 }
@@ -216,7 +219,7 @@ static void survey(const struct log *log, void *replay)
 			const struct reading *place = log->sheet[at.sheet]->reading[at.place];
 
 			for (at.column = 0; at.column < place->width; at.column++)
-				if (!isnan(place->value[at.column]))
+				if (!isnan(place->value[at.column]) && !reading_is_within(place, at.column))
 					meet(replay, log, at, place->value[at.column]);
 		}
 	}
@@ -231,7 +234,8 @@ static void play_step(struct replay *replay, const struct log *log, double share
 			       reading_value(sheet->reading[t->place], t->column) / t->weight : NAN;
 		char *problem;
 
-		if (!(value >= 0 && value < 0x1p63) || (t->level && !first))
+		if (!(value >= 0 && value < 0x1p63) || (t->level && !first) ||
+		    reading_is_within(sheet->reading[t->place], t->column))
 			continue;
 		t->owed = t->level ? value : t->owed + value * share;
 		value = fmax(round(t->owed), 0);
@@ -275,9 +279,14 @@ static void play(const struct log *log, void *context)
 static bool read_through(const struct log *settings, FILE *file, const char *name,
 			 void (*take)(const struct log *log, void *context), struct replay *replay)
 {
+	struct strings notes __autostrings = {};
 	struct log log = *settings;
 	char *fault;
 
+	/* perf's "cycles" are those of the processor that is simulated. */
+	for_each_family(f)
+		if (f->models && pmu_preferred(f))
+			log.processor = f;
 	log.take = take;
 	log.context = replay;
 	fault = log_read(&log, file);
@@ -285,6 +294,10 @@ static bool read_through(const struct log *settings, FILE *file, const char *nam
 	progress_end();
 	if (fault && log.format)
 		die("%s: %s", name, fault);
+	if (take == survey)
+		notes_list(&log.notes, &notes);
+	for_each(text, notes.item, notes.count)
+		note("%s", *text);
 	log_free(&log);
 	free(fault);
 	return log.format;

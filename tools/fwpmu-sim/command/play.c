@@ -30,12 +30,13 @@ static int sim_play(char **argv)
 	char *shipped __autofree = NULL;
 	char *name __autofree = NULL;
 	struct log settings = {};
-	const char *dates = NULL, *path = *parse_arguments(argv, (struct flag []){
-		{ "dates", .value = &dates }, { "hex", .on = &settings.hex }, {}
+	const char *dates = NULL, *sums = NULL, *path = *parse_arguments(argv, (struct flag []){
+		{ "dates", .value = &dates }, { "hex", .on = &settings.hex },
+		{ "running-sums", .value = &sums }, {}
 	}, 1, 1);
 	FILE *file;
 
-	log_settle(&settings, NULL, dates);
+	log_settle(&settings, NULL, dates, sums);
 	name = log_name(path);
 
 	if (strcmp(path, "-") && !strchr(path, '/') && !file_exists("%s", path)) {
@@ -68,6 +69,7 @@ const struct command sim_play_command = {
 		"scenarios.md in fwpmu's documentation has all commands.\n"
 		"\n"
 		"FILE may also be a log that 'fwpmu report' reads.  Its counts are played at its\n"
-		"own pace, and all else stands still.  --dates and --hex are as for 'report'.\n",
+		"own pace, and all else stands still.  --dates, --hex and --running-sums are as\n"
+		"for 'report'.\n",
 	.run = sim_play,
 };

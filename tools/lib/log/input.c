@@ -6,14 +6,16 @@
 
 void input_cut_off(struct input *in)
 {
-	log_note(in->log, "The log is cut off at its end; the unfinished reading is left out.");
+	/* Both a line and its interval may be found unfinished. */
+	if (!in->cut_off)
+		log_note(in->log, in->log->line,
+			 "The log is cut off at its end; the unfinished reading is left out");
+	in->cut_off = true;
 }
 
 void input_stray(struct input *in)
 {
-	if (!in->strays++)
-		log_note(in->log, "Lines that hold no reading are left out, the first being line %llu.",
-			 in->log->line);
+	log_note(in->log, in->log->line, "Lines that hold no reading are left out");
 }
 
 bool input_clock(struct input *in, const char *text, struct clock *clock)

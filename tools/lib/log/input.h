@@ -26,7 +26,7 @@
  * @all_cells: how many with the empty ones
  * @text: holds the cells
  * @used: bytes of @text
- * @strays: lines that were left out
+ * @cut_off: a note says that the file ends too soon
  * @remark: called for each line that is no row
  * @started: the date of perf's last "# started on"
  */
@@ -47,7 +47,7 @@ struct input {
 	char *text;
 	size_t used;
 
-	u64 strays;
+	bool cut_off;
 	void (*remark)(struct input *in);
 	struct clock started;
 };

@@ -5,12 +5,9 @@
 #include "lib/log/log.h"
 #include "lib/pmu/list.h"
 
-#define NOTES_MAX	20
-#define NAME_LENGTH_MAX	160
-
 /* A sheet's source.  @scope is for one that no PMU has. */
 struct log_index {
-	json_t *columns, *places;
+	json_t *columns, *aliases, *places;
 	struct scope scope;
 };
 
@@ -23,46 +20,30 @@ void log_fault(struct log *log, const char *fmt, ...)
 						 xstrdup(cause));
 }
 
-void log_note(struct log *log, const char *fmt, ...)
+/* Events and PMUs are alike in any letter case.  Returns a string to free. */
+static char *folded(const char *name)
 {
-	char *text __autofree = cleaned(formatted(fmt));
+	char *key = xstrdup(name);
 
-	if (log->notes.count < NOTES_MAX)
-		strings_add_once(&log->notes, text);
-}
-
-/* Names are alike in any letter case.  jansson's objects serve as hash tables. */
-static const char *key_of(const char *name, char *key)
-{
-	size_t len;
-
-	for (len = 0; name[len] && len < NAME_LENGTH_MAX; len++)
-		key[len] = isprint((unsigned char)name[len]) ? tolower((unsigned char)name[len]) : '?';
-	key[len] = '\0';
+	for (char *c = key; *c; c++)
+		*c = isascii(*c) ? tolower(*c) : *c;
 	return key;
 }
 
-static int index_find(json_t *index, const char *name)
+/* jansson's objects serve as hash tables. */
+static int index_find(json_t *index, const char *key)
 {
-	char key[NAME_LENGTH_MAX + 1];
-
-	return json_integer_value(json_object_get(index, key_of(name, key))) - 1;
+	return json_integer_value(json_object_get(index, key)) - 1;
 }
 
-/* Returns the name to show, or NULL after a fault. */
-static char *index_add(struct log *log, json_t *index, const char *name, size_t most,
-		       const char *what)
+static bool index_add(struct log *log, json_t *index, const char *key, size_t most, const char *what)
 {
-	char key[NAME_LENGTH_MAX + 1];
-
 	if (json_object_size(index) == most)
 		log_fault(log, "the log has more than %zu %s", most, what);
-	if (strlen(name) > NAME_LENGTH_MAX)
-		log_fault(log, "the name '%.40s...' is longer than %d bytes", name, NAME_LENGTH_MAX);
-	if (log->fault)
-		return NULL;
-	json_object_set_new(index, key_of(name, key), json_integer(json_object_size(index) + 1));
-	return clean_copy(name, strlen(name));
+	if (strlen(key) > LOG_NAME_MAX)
+		log_fault(log, "the name '%.40s...' is longer than %d bytes", key, LOG_NAME_MAX);
+	return !log->fault &&
+	       !json_object_set_new_nocheck(index, key, json_integer(json_object_size(index) + 1));
 }
 
 static struct log_index *index_of(const struct sheet *sheet)
@@ -70,16 +51,32 @@ static struct log_index *index_of(const struct sheet *sheet)
 	return sheet->source;
 }
 
+static int column_named(const struct sheet *sheet, const char *name)
+{
+	char *key __autofree = folded(name);
+	int column = index_find(index_of(sheet)->columns, key);
+
+	return column < 0 ? index_find(index_of(sheet)->aliases, key) : column;
+}
+
 int log_find(const struct sheet *sheet, const char *event)
 {
 	char *other __autofree = NULL;
-	int column = index_find(index_of(sheet)->columns, event);
+	int column = column_named(sheet, event);
 	const struct family *family = column < 0 ? family_in_name(sheet->kind) : NULL;
 
 	if (!family || !family->naming.alias)
 		return column;
 	other = family->naming.alias(sheet->machine, event);
-	return index_find(index_of(sheet)->columns, other);
+	return column_named(sheet, other);
+}
+
+void log_alias(struct sheet *sheet, const char *name, int column)
+{
+	char *key __autofree = folded(name);
+
+	if (json_object_size(index_of(sheet)->aliases) < LOG_COLUMNS_MAX && strlen(key) <= LOG_NAME_MAX)
+		json_object_set_new_nocheck(index_of(sheet)->aliases, key, json_integer(column + 1));
 }
 
 static const char *log_offers(const struct sheet *sheet, const char *event)
@@ -89,37 +86,50 @@ static const char *log_offers(const struct sheet *sheet, const char *event)
 	return column < 0 ? NULL : sheet->events.item[column];
 }
 
-static struct sheet *sheet_new(const char *pmu, const char *scope)
+static const struct scope *scope_for(const char *pmu, const char *name)
 {
 	const struct family *family = family_in_name(pmu);
+
+	if (!strcmp(name, cgroup_scope.name))
+		return &cgroup_scope;
+	if (!strcmp(name, thread_scope.name))
+		return &thread_scope;
+	return (family ? family_scope(family, name) : NULL) ?: scope_named(name);
+}
+
+static struct sheet *sheet_new(const char *pmu, const char *scope, const char *modifiers)
+{
 	struct log_index *index = xcalloc(1, sizeof(*index));
 	struct sheet *sheet = xcalloc(1, sizeof(*sheet));
 
-	*index = (struct log_index){ json_object(), json_object(), { xstrdup(scope) } };
+	*index = (struct log_index){ json_object(), json_object(), json_object(), { xstrdup(scope) } };
 	*sheet = (struct sheet){ xstrdup(pmu), .partial = true, .offers = log_offers, .source = index };
 	sheet->kind = pmu_kind(sheet->pmu);
-	sheet->scope = (family ? family_scope(family, scope) : NULL) ?: scope_named(scope) ?:
-		       &index->scope;
+	sheet->scope = scope_for(pmu, scope) ?: &index->scope;
+	sheet->modifiers = *modifiers ? xstrdup(modifiers) : NULL;
 	sheet->levels = sheet->scope->levels;
 	return sheet;
 }
 
-struct sheet *log_sheet(struct log *log, const char *pmu, const char *scope)
+struct sheet *log_sheet(struct log *log, const char *pmu, const char *scope, const char *modifiers)
 {
-	char pmu_key[NAME_LENGTH_MAX + 1], scope_key[NAME_LENGTH_MAX + 1];
+	char *pmu_key __autofree = cleaned(folded(pmu));
+	char *scope_key __autofree = cleaned(folded(scope));
 	size_t i = 0;
 
-	key_of(pmu, pmu_key);
-	key_of(scope, scope_key);
 	while (i < log->sheet_count &&
-	       (strcmp(log->sheet[i]->pmu, pmu_key) || strcmp(log->sheet[i]->scope->name, scope_key)))
+	       (strcmp(log->sheet[i]->pmu, pmu_key) || strcmp(log->sheet[i]->scope->name, scope_key) ||
+		strcmp(log->sheet[i]->modifiers ?: "", modifiers)))
 		i++;
-	if (i == LOG_SHEETS_MAX) {
-		log_fault(log, "the log has more than %d pairs of PMU and scope", LOG_SHEETS_MAX);
+	if (i == LOG_SHEETS_MAX)
+		log_fault(log, "the log has more than %d combinations of PMU, scope and modifiers",
+			  LOG_SHEETS_MAX);
+	if (strlen(pmu) > LOG_NAME_MAX || strlen(scope) > LOG_NAME_MAX)
+		log_fault(log, "the name of a PMU or scope is longer than %d bytes", LOG_NAME_MAX);
+	if (log->fault)
 		return NULL;
-	}
 	if (i == log->sheet_count)
-		log->sheet[log->sheet_count++] = sheet_new(pmu_key, scope_key);
+		log->sheet[log->sheet_count++] = sheet_new(pmu_key, scope_key, modifiers);
 	log->sheet[i]->machine = log->machine;
 	return log->sheet[i];
 }
@@ -131,28 +141,28 @@ struct reading *log_place(struct log *log, struct sheet *sheet, const char *id)
 
 	if (index >= 0)
 		return sheet->reading[index];
-	id = sheet ? index_add(log, index_of(sheet)->places, id, LOG_PLACES_MAX,
-			       "places of one kind") : NULL;
-	if (!id)
+	if (!sheet || !index_add(log, index_of(sheet)->places, id,
+				 sheet->scope == &thread_scope ? LOG_THREADS_MAX : LOG_PLACES_MAX,
+				 "places of one kind"))
 		return NULL;
 
 	place = xcalloc(1, sizeof(*place));
-	*place = (struct reading){ .id = id, .seconds = NAN };
+	*place = (struct reading){ .id = clean_copy(id, strlen(id)), .seconds = NAN };
 	push(sheet->reading, sheet->count, place);
 	return place;
 }
 
 int log_column(struct log *log, struct sheet *sheet, const char *event)
 {
-	char *name __autofree = NULL;
+	char *key __autofree = NULL;
 	int column = sheet ? log_find(sheet, event) : -1;
 
 	if (column >= 0 || !sheet)
 		return column;
-	name = index_add(log, index_of(sheet)->columns, event, LOG_COLUMNS_MAX, "events of one PMU");
-	if (!name)
+	key = folded(event);
+	if (!index_add(log, index_of(sheet)->columns, key, LOG_COLUMNS_MAX, "events of one PMU"))
 		return -1;
-	strings_add(&sheet->events, name);
+	push(sheet->events.item, sheet->events.count, clean_copy(event, strlen(event)));
 	return sheet->events.count - 1;
 }
 
@@ -210,6 +220,7 @@ void log_emit(struct log *log, double end, double seconds, struct clock clock)
 		log->intervals++;
 		log->take(log, log->context);
 	}
+	log->untimed = false;
 	log_discard(log);
 }
 
@@ -225,12 +236,14 @@ void log_free(struct log *log)
 		}
 		free(sheet->reading);
 		free((char *)sheet->pmu);
+		free((char *)sheet->modifiers);
 		free((char *)index_of(sheet)->scope.name);
 		strings_free(&sheet->events);
 		json_decref(index_of(sheet)->columns);
+		json_decref(index_of(sheet)->aliases);
 		json_decref(index_of(sheet)->places);
 		free(sheet->source);
 		free(sheet);
 	}
-	strings_free(&log->notes);
+	notes_free(&log->notes);
 }

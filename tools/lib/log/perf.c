@@ -1,42 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Logs of perf stat -I, with -x or -j: a line for each event in each interval. */
-#include <ctype.h>
+/* Logs of perf stat -I: from a row for each event to intervals, and runs of them. */
 #include <time.h>
 
 #include "lib/log/formats.h"
+#include "lib/log/perf_event.h"
+#include "lib/log/perf_row.h"
 #include "lib/log/record.h"
+#include "lib/log/timeline.h"
 #include "lib/pmu/list.h"
 
-/* Where the lines of one event on one CPU go */
+#define RISES	"each level builds on the ones before it"
+
+/**
+ * struct route - the rows that name their counter in the same words
+ * @first: the first of them
+ * @account: that counter.  NULL until the interval is over, which may tell the machine
+ * @ran: shared by a PMU's routes on one CPU, cgroup or thread: the last interval that counted
+ * @running: the seconds that its rows were counted
+ * @seconds: those of their intervals
+ */
 struct route {
-	struct reading *place;
-	int column;
-	u64 interval;	/* the last one that had such a line */
+	struct perf_row first;
+	struct account *account;
+	json_t *ran;
+	double running, seconds;
+};
+
+/* A row of the interval being gathered.  It @rests if perf had no reason to count. */
+struct waiting_row {
+	size_t route;
+	struct amount amount;
+	double running;
+	bool rests;
+	u64 line;
 };
 
 /**
- * struct perf - a log's state between lines
+ * struct perf - a run's state between lines
  * @in: the file
- * @index: of @route, by CPU and event
+ * @ledger: its counters
+ * @timeline: its intervals
+ * @index: of @route, by the words of a row
  * @route: see there
- * @modifiers: those of the first event, such as "u", which need no mention
- * @interval: counts from 1
- * @lines: of this interval so far
- * @last_lines: of the one before
- * @time: its end, in seconds of this run of perf
- * @last_time: likewise
+ * @ran: holds that member of each
+ * @row: of the interval being gathered
+ * @rows: how many
+ * @line: where that began
+ * @time: its end, in seconds of this run
+ * @last_time: that of the one before
+ * @first_time: that of the first
  * @base: when the run began
+ * @again: the time has started again in this interval, without a word from perf
+ * @untimed: or it may have
  */
 struct perf {
 	struct input *in;
+	struct ledger ledger;
+	struct timeline timeline;
 	json_t *index;
 	struct route *route;
-	char *modifiers;
+	json_t *ran;
 
-	u64 interval;
-	size_t lines, last_lines;
-	double time, last_time;
+	struct waiting_row *row;
+	size_t rows;
+	u64 line;
+	double time, last_time, first_time;
 	struct clock base;
+	bool again, untimed;
 };
 
 void perf_read_start(struct input *in)
@@ -50,304 +80,285 @@ void perf_read_start(struct input *in)
 		in->started = (struct clock){ .shown = timegm(&tm), .dated = true };
 }
 
-/* Cut ":u" or the "u" of "/u" off.  Returns it as a string to free. */
-static char *take_modifiers(char *event)
+static void bind_route(struct perf *perf, struct route *route)
 {
-	char *mark = strrchr(event, '/') ?: strrchr(event, ':');
-	char *modifiers = xstrdup(mark ? mark + 1 + (mark[1] == ':') : "");
+	const struct perf_row *row = &route->first;
+	struct log *log = perf->in->log;
+	char *key;
 
-	if (mark)
-		mark[*mark == '/'] = '\0';
-	return modifiers;
-}
-
-/* perf lets a name stand without its PMU. */
-static void name_pmu(struct event_text *event, const char *merged)
-{
-	const char *pmu = "other";
-
-	if (event->pmu || !event->terms.count)
+	route->account = perf_account(&perf->ledger, &(struct perf_name){
+		row->event, row->place, row->cgroup, row->thread }, log->processor);
+	if (!route->account)
 		return;
-	for_each_family(f)
-		if (f->naming.owns && f->naming.owns(event->terms.item))
-			pmu = f->name;
-	event->pmu = xstrdup(merged ?: pmu);
-}
+	key = xasprintf("%p %s", route->account->place, row->place ?: "");
+	if (!json_object_get(perf->ran, key))
+		json_object_set_new_nocheck(perf->ran, key, json_integer(0));
+	route->ran = json_object_get(perf->ran, key);
+	free(key);
 
-static struct route new_route(struct perf *perf, const char *cpu, const char *text)
-{
-	char *copy __autofree = xstrdup(text);
-	char *merged = strstr(copy, " [");
-	struct event_text event __autoevent = {};
-	char *modifiers __autofree = NULL;
-	char *column __autofree = NULL;
-	char *id __autofree = NULL;
-	const struct family *family;
-	const struct scope *scope;
-	const char *kind;
-	bool units;
-	struct sheet *sheet;
-
-	/* --no-merge writes "NAME [pmu]". */
-	if (merged) {
-		*merged = '\0';
-		merged += 2;
-		*strchrnul(merged, ']') = '\0';
+	/* A driver that does not tell perf that it has levels gives them no unit either. */
+	if (route->account->sheet->levels && !row->has_unit) {
+		route->account->rises = true;
+		perf->timeline.chained = RISES;
+		log_note(log, 0, "%s has no unit, so its rows are added up as the rises of levels. Such a driver loses each fall, and the levels may be too high",
+			 route->account->sheet->pmu);
 	}
-	modifiers = take_modifiers(copy);
-	perf->modifiers = perf->modifiers ?: xstrdup(modifiers);
-	event_text_parse(&event, copy);
-	name_pmu(&event, merged);
-
-	kind = pmu_kind(event.pmu ?: "other");
-	family = family_in_name(kind);
-	scope = (family && family->naming.locate ? family->naming.locate(&event, &id) : NULL) ?:
-		&cpu_scope;
-	if (!id) {
-		/* perf names a nest counter by the CPU that reads it, not by its chip. */
-		id = !*cpu ? xstrdup("all") :
-		     xasprintf("%s%s", isdigit((unsigned char)*cpu) && scope != &cpu_scope ? "CPU" : "",
-			       cpu);
-	}
-	column = event_text_column(&event);
-	if (strcmp(modifiers, perf->modifiers))
-		append(&column, ":", "%s", modifiers);
-
-	/* The PMUs of a chip's units are one sheet, but a code means another event in each. */
-	units = family && family->unit_prefix && kind == family->name;
-	sheet = log_sheet(perf->in->log, units && !strchr(column, '=') ? kind : event.pmu ?: kind,
-			  scope->name);
-	return (struct route){ log_place(perf->in->log, sheet, id),
-			       log_column(perf->in->log, sheet, column), 0 };
 }
 
-static struct route *route_of(struct perf *perf, const char *cpu, const char *event)
-{
-	char *key __autofree = xasprintf("%s %s", cpu, event);
-	size_t index = json_integer_value(json_object_get(perf->index, key));
-
-	if (index)
-		return &perf->route[index - 1];
-	index = json_object_size(perf->index);
-	if (index == LOG_SERIES_MAX)
-		log_fault(perf->in->log, "the log has more than %d counters", LOG_SERIES_MAX);
-	json_object_set_new_nocheck(perf->index, key, json_integer(index + 1));
-	push(perf->route, index, new_route(perf, cpu, event));
-	return perf->in->log->fault ? NULL : &perf->route[index - 1];
-}
-
-static void finish_interval(struct perf *perf)
+/* Enter the interval's rows in the ledger.  Returns the longest time that any was counted. */
+static double enter_rows(struct perf *perf)
 {
 	struct log *log = perf->in->log;
-	struct clock clock = perf->base;
+	json_int_t interval = perf->ledger.closed + 1;
+	u64 line = log->line;
+	double longest = 0;
 
-	/* A sum over virtual CPUs lacks one: see put_value(). */
-	for (size_t i = 0; i < json_object_size(perf->index) && !log->fault; i++) {
-		const struct route *route = &perf->route[i];
+	for_each(row, perf->row, perf->rows) {
+		struct route *route = &perf->route[row->route];
 
-		if (route->interval == perf->interval && isinf(route->place->value[route->column]))
-			route->place->value[route->column] = NAN;
+		log->line = row->line;
+		if (!route->account)
+			bind_route(perf, route);
+		if (log->fault)
+			return 0;
+		if (row->running)
+			json_integer_set(route->ran, interval);
+		route->running += row->running;
+		route->seconds += perf->time - perf->last_time;
+		longest = fmax(longest, row->running);
 	}
-	clock.shown += perf->time;
-	log_emit(log, clock.shown, perf->time - perf->last_time, clock);
+	log->line = line;
+	for_each(row, perf->row, perf->rows) {
+		struct route *route = &perf->route[row->route];
+
+		/* Only a task can sleep, and then none of its events counts. */
+		if (row->rests && json_integer_value(route->ran) != interval &&
+		    !strcmp(scope_kind(route->account->sheet->scope), cpu_scope.name))
+			row->amount = (struct amount){};
+		ledger_put(&perf->ledger, route->account, row->amount, row->line);
+	}
+	return longest;
+}
+
+/* @last: of its run.  @cut: the run may also have been cut off. */
+static void finish_interval(struct perf *perf, bool last, bool cut)
+{
+	struct moment moment = { perf->base, perf->line, .untimed = perf->untimed, .last = last };
+	struct log *log = perf->in->log;
+
+	moment.work = enter_rows(perf);
+	moment.clock.shown += perf->time;
+	if (perf->again && !ledger_agrees(&perf->ledger)) {
+		log->line = perf->line;
+		log_fault(log, "the time starts again with other counters: keep the rows in the order of perf, and each run in a file of its own");
+	} else if (cut && ledger_falls_short(&perf->ledger)) {
+		input_cut_off(perf->in);
+	} else if (!log->fault) {
+		ledger_close(&perf->ledger, perf->line);
+		timeline_add(&perf->timeline, moment);
+	}
 	perf->last_time = perf->time;
-	perf->last_lines = perf->lines;
-	perf->lines = 0;
-	perf->interval++;
+	perf->rows = 0;
 }
 
-static void set_time(struct perf *perf, double time)
+/* Each CPU reads the same count from such a PMU, which perf -a then adds up. */
+static void check_sums(struct log *log, const struct route *route)
 {
-	struct input *in = perf->in;
-	bool first = !perf->interval, new_run = first || in->started.dated || time < perf->time;
+	const struct family *family = route->account ? family_in_name(route->account->sheet->kind) : NULL;
 
-	if (!new_run && time == perf->time)
-		return;
-	if (first)
-		perf->interval = 1;
-	else
-		finish_interval(perf);
-	if (new_run) {
-		/* A run without a date follows the one before it. */
-		perf->base = in->started.dated ? in->started : in->log->clock;
-		perf->last_time = 0;
-		perf->last_lines = 0;
-		in->started.dated = false;
+	if (family && family->any_cpu && route->seconds > 0.2 && route->running > 1.75 * route->seconds)
+		log_fault(log, "perf added up %.80s over %.0f CPUs that read the same counter; run it with -C 0 or -A",
+			  route->first.event, route->running / route->seconds);
+}
+
+static void finish_run(struct perf *perf)
+{
+	struct log *log = perf->in->log;
+	u64 line = log->line;
+
+	if (perf->time)
+		finish_interval(perf, true, true);
+	timeline_finish(&perf->timeline);
+	/* What follows is about the whole run. */
+	log->line = 0;
+	for_each(route, perf->route, json_object_size(perf->index)) {
+		check_sums(log, route);
+		perf_row_free(&route->first);
 	}
-	perf->time = time;
+	ledger_finish(&perf->ledger);
+	log->line = line;
+	json_decref(perf->index);
+	json_decref(perf->ran);
+	free(perf->route);
+	free(perf->row);
 }
 
-static void put_value(struct perf *perf, struct route *route, const char *text)
-{
-	double *slot = log_slot(perf->in->log, route->place, route->column);
-	enum gap gap = GAP_NONE;
-	const char *fault;
-	double value = 0;
-
-	if (!slot)
-		return;
-	route->interval = perf->interval;
-	if (*text == '<' || !*text) {
-		gap = GAP_OUTAGE;
-	} else {
-		fault = spelled_real(text, '.', &value);
-		if (fault)
-			log_fault(perf->in->log, "'%.40s' %s", text, fault);
-		/* A count that fell, as the in-tree drivers give after a failed call */
-		if (value < 0 || value >= 0x1p63)
-			gap = GAP_RESET;
-	}
-	/* NAN is a slot that nothing was added to, so a missing part is infinite for now. */
-	*slot = (isnan(*slot) ? 0 : *slot) + (gap ? INFINITY : value);
-	route->place->gap = route->place->gap ?: gap;
-}
-
-static void take_line(struct perf *perf, double time, const char *cpu, const char *event,
-		      const char *value, const char *running)
-{
-	struct route *route;
-	double percent;
-
-	set_time(perf, time);
-	perf->lines++;
-	if (!strcasecmp(value, "<not supported>"))
-		return;
-	route = route_of(perf, strncasecmp(cpu, "cpu", 3) ? cpu : cpu + 3, event);
-	/* perf -M counts an event once for each group that has it. */
-	if (!route || route->interval == perf->interval)
-		return;
-	put_value(perf, route, value);
-	if (!spelled_real(running, '.', &percent) && percent > 0 && percent < 99)
-		log_note(perf->in->log, "perf counted some events only part of the time, and scaled them up.");
-}
-
-static struct perf perf_begin(struct input *in)
+static void start_run(struct perf *perf, struct input *in)
 {
 	in->log->format = "perf stat";
-	return (struct perf){ .in = in, .index = json_object() };
+	*perf = (struct perf){
+		in, { in->log }, { in->log, .steady = true }, json_object(), .ran = json_object(),
+		/* A run without a date follows the one before it. */
+		.base = in->started.dated ? in->started : in->log->clock,
+	};
+	in->started.dated = false;
+	timeline_start(&perf->timeline, perf->base);
 }
 
-static void perf_end(struct perf *perf)
+static void set_time(struct perf *perf, const struct perf_row *row)
 {
-	if (perf->lines < perf->last_lines)
-		input_cut_off(perf->in);
-	else if (perf->interval)
-		finish_interval(perf);
-	json_decref(perf->index);
-	free(perf->route);
-	free(perf->modifiers);
-}
+	struct input *in = perf->in;
+	/* No run's first interval is much longer than another's. */
+	bool early = row->time < 1.5 * perf->first_time, again = row->time < perf->time;
 
-static bool is_digits(const char *text)
-{
-	return *text && !text[strspn(text, "0123456789")];
-}
-
-/* The time is the first cell.  It always has a fraction, so 1.000 is one second. */
-static bool time_of(const char *text, double *time)
-{
-	return !spelled_real(text, strchr(text, '.') ? '.' : ',', time) && *time > 0 && *time < 1e10;
-}
-
-/* What -x puts in a line.  @event is NULL if the line has none. */
-struct perf_line {
-	double time;
-	const char *cpu, *running;
-	char *value, *event;
-};
-
-/* Neither an event's commas nor a decimal comma are quoted, so pieces are joined again. */
-static struct perf_line line_of(const struct input *in)
-{
-	struct perf_line line = { .cpu = "" };
-	const char *slash;
-	int at = 1;
-
-	if (!time_of(input_cell(in, 0), &line.time))
-		return line;
-	if (isalpha((unsigned char)*input_cell(in, at))) {
-		/* As in CPU0, S0-D0-C1 or bash-4711, and unlike a line of a scenario */
-		if (!strpbrk(in->cell[at], "0123456789"))
-			return line;
-		line.cpu = in->cell[at++];
-		/* --per-core and its like say how many CPUs they add up. */
-		at += strncasecmp(line.cpu, "cpu", 3) && is_digits(input_cell(in, at)) &&
-		      *input_cell(in, at + 1) && !isalpha((unsigned char)*input_cell(in, at + 1));
+	if (in->started.dated) {
+		finish_run(perf);
+		start_run(perf, in);
+		early = false;
+		again = false;
 	}
-	line.value = xstrdup(input_cell(in, at++));
-	if (is_digits(input_cell(in, at)) || !strcasecmp(line.value, "<not"))
-		append(&line.value, *line.value == '<' ? " " : ".", "%s", input_cell(in, at++));
-	if (!isalpha((unsigned char)*input_cell(in, ++at)) && *input_cell(in, at) != '\'')
-		return line;
-
-	do {
-		append(&line.event, ",", "%s", input_cell(in, at++));
-		slash = strchr(line.event, '/');
-	} while (slash && !strchr(slash + 1, '/') && at < (int)in->cells);
-	/* After a cgroup or a variance, the time that it ran; without that the line is not whole. */
-	at += !isdigit((unsigned char)*input_cell(in, at)) || ends_with(input_cell(in, at), "%");
-	line.running = input_cell(in, at + 1);
-	if (!isdigit((unsigned char)*input_cell(in, at)) || (int)in->all_cells <= at + 1) {
-		free(line.event);
-		line.event = NULL;
+	if (row->time == perf->time)
+		return;
+	if (again && !early)
+		log_fault(in->log, "the time goes back by %g s: keep the rows in the order of perf",
+			  perf->time - row->time);
+	if (perf->time)
+		finish_interval(perf, again, false);
+	if (again) {
+		if (!row->repeats)
+			log_note(in->log, in->log->line,
+				 "The time starts again, which is taken for another run of perf");
+		perf->base.shown += perf->time;
+		perf->last_time = 0;
+		timeline_start(&perf->timeline, perf->base);
+		for_each(account, perf->ledger.account, perf->ledger.count)
+			(*account)->level = 0;
 	}
-	return line;
+	perf->again = again;
+	perf->untimed = row->repeats && early && !again;
+	if (perf->untimed)
+		log_note(in->log, in->log->line,
+			 "With -r, a short interval may be the end of one run or all of the next. No rate has its counts");
+	perf->first_time = perf->first_time ?: row->time;
+	perf->time = row->time;
+	perf->line = in->log->line;
 }
 
-/* A second metric of an event has a line of its own, with no value. */
+/* Takes @row if it is the first. */
+static size_t route_of(struct perf *perf, struct perf_row *row)
+{
+	char *key __autofree = xasprintf("%s\n%s\n%s", row->place ?: "", row->cgroup ?: "", row->event);
+	size_t index = json_integer_value(json_object_get(perf->index, key));
+	const struct perf_row *first = perf->route ? &perf->route->first : row;
+	struct log *log = perf->in->log;
+
+	if (!row->cgroup != !first->cgroup || row->thread != first->thread || !row->place != !first->place)
+		log_fault(log, "it has other fields than the first row of its run; if a name holds the separator, use another or -j");
+	if (index)
+		return index - 1;
+	index = json_object_size(perf->index);
+	if (index == LOG_SERIES_MAX)
+		log_fault(log, "the log has more than %d counters", LOG_SERIES_MAX);
+	if (strlen(key) > LOG_NAME_MAX)
+		log_fault(log, "the names in it are longer than %d bytes", LOG_NAME_MAX);
+	if (!log->machine_given && !log->processor)
+		log->processor = perf_processor_of(row->event);
+	json_object_set_new_nocheck(perf->index, key, json_integer(index + 1));
+	push(perf->route, index, (struct route){ *row });
+	*row = (struct perf_row){};
+	return index - 1;
+}
+
+static void take_row(struct perf *perf, struct perf_row *row)
+{
+	struct log *log = perf->in->log;
+	struct waiting_row waiting = {
+		.amount = { .share = row->share }, .running = row->running / 1e9, .line = log->line,
+	};
+	const char *fault;
+
+	set_time(perf, row);
+	if (row->no_cpus && *row->value == '<')
+		return;
+	if (!strcasecmp(row->value, "<not supported>")) {
+		log_note(log, log->line, "Events that perf could not open, such as %.80s, are left out",
+			 row->event);
+		return;
+	}
+	if (!strcasecmp(row->value, "<not counted>")) {
+		waiting.amount.gap = GAP_OUTAGE;
+		waiting.rests = row->share >= 100;
+	} else {
+		fault = spelled_real(row->value, '.', &waiting.amount.value);
+		if (fault)
+			log_fault(log, "'%.40s' %s", row->value, fault);
+		/* A count that fell, as the in-tree drivers give after a failed call */
+		if (waiting.amount.value < 0 || waiting.amount.value >= 0x1p63)
+			waiting.amount.gap = GAP_RESET;
+		if (row->share < 99)
+			log_note(log, 0, "perf counted some events only part of the time, and scaled them up");
+	}
+	if (perf->rows == 4 * LOG_SERIES_MAX)
+		log_fault(log, "an interval has more than %d rows", 4 * LOG_SERIES_MAX);
+	waiting.route = route_of(perf, row);
+	push(perf->row, perf->rows, waiting);
+}
+
+/* perf writes nine decimals, which no other line of a log is likely to begin with. */
+static bool begins_like_row(const struct input *in)
+{
+	const char *point = strchr(input_cell(in, 0), '.');
+
+	return point && strspn(point + 1, "0123456789") == 9;
+}
+
 bool perf_read_csv(struct input *in)
 {
 	struct perf perf = {};
 
 	do {
-		struct perf_line line = line_of(in);
+		struct perf_row row;
+		enum perf_line line = perf_row_of_cells(&row, in);
 
-		if (line.event && *line.value && !perf.in)
-			perf = perf_begin(in);
-		if (line.event && perf.in)
-			take_line(&perf, line.time, line.cpu, line.event, line.value, line.running);
-		else if (perf.in && in->unfinished)
+		if (line == PERF_COUNT && !perf.in)
+			start_run(&perf, in);
+		if (line == PERF_COUNT)
+			take_row(&perf, &row);
+		else if (line == PERF_UNKNOWN && perf.in && in->unfinished)
 			input_cut_off(in);
-		else if (perf.in && (!line.value || *line.value) && strcasecmp(in->cell[0], "summary"))
+		else if (line == PERF_UNKNOWN && perf.in && begins_like_row(in))
+			log_fault(in->log, "it begins like a row of perf stat, but has no value, event and running time");
+		else if (line == PERF_UNKNOWN && perf.in)
 			input_stray(in);
-		free(line.value);
-		free(line.event);
+		perf_row_free(&row);
 	} while (perf.in && input_row(in));
 
 	if (perf.in)
-		perf_end(&perf);
+		finish_run(&perf);
 	return perf.in;
-}
-
-/* Lines of --summary have no interval, and those of a second metric no event. */
-static void take_object(struct perf *perf, json_t *line)
-{
-	static const char *const places[] = {
-		"cpu", "core", "cache", "cluster", "die", "socket", "node", "thread",
-	};
-	const char *cpu = "";
-	double time;
-
-	for (size_t i = 0; i < ARRAY_SIZE(places) && !*cpu; i++)
-		cpu = json_text(line, places[i]);
-	if (time_of(json_text(line, "interval"), &time) && *json_text(line, "event"))
-		take_line(perf, time, cpu, json_text(line, "event"), json_text(line, "counter-value"),
-			  json_text(line, "pcnt-running"));
 }
 
 bool perf_read_json(struct input *in, json_t *first)
 {
 	struct perf perf;
-	json_t *record;
 
-	if (!json_object_get(first, "interval") || !json_object_get(first, "counter-value"))
+	if (!json_object_get(first, "interval") ||
+	    (!json_object_get(first, "counter-value") && !json_object_get(first, "metric-value")))
 		return false;
-	perf = perf_begin(in);
-	take_object(&perf, first);
-	while ((record = input_record(in))) {
-		take_object(&perf, record);
+	start_run(&perf, in);
+	for (json_t *record = json_incref(first); record; record = input_record(in)) {
+		struct perf_row row;
+		enum perf_line line = perf_row_of_json(&row, record);
+
+		if (line == PERF_COUNT)
+			take_row(&perf, &row);
+		else if (line == PERF_UNKNOWN && json_object_get(record, "interval"))
+			log_fault(in->log, "it has no time, value, event and running time, as perf stat writes them");
+		else if (line == PERF_UNKNOWN)
+			input_stray(in);
+		perf_row_free(&row);
 		json_decref(record);
 	}
-	perf_end(&perf);
+	finish_run(&perf);
 	return true;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading a log: telling which program wrote it, and with which separator. */
+#include <ctype.h>
 #include <sys/stat.h>
 
 #include "lib/base/progress.h"
@@ -32,6 +33,16 @@ static bool read_from_line(struct input *in)
 	return lshwc_read_pairs(in);
 }
 
+/* A title may have a date and a time, but a row has counts as well. */
+static bool looks_like_row(const struct input *in)
+{
+	size_t digits = 0;
+
+	for (size_t i = 0; i < in->len; i++)
+		digits += !!isdigit((unsigned char)in->line[i]);
+	return digits > strlen("YYYYMMDDhhmmss") + 2;
+}
+
 static bool read_any(struct input *in)
 {
 	bool empty = true;
@@ -50,8 +61,12 @@ static bool read_any(struct input *in)
 		if (*in->line == '#' && memmem(in->line, in->len, " counts ", 8))
 			log_fault(in->log, "this is perf stat's table; run it with -x, or with -j");
 		perf_read_start(in);
-		if (*in->line != '#' && read_from_line(in))
+		if (*in->line == '#')
+			continue;
+		if (read_from_line(in))
 			return true;
+		if (looks_like_row(in))
+			input_stray(in);
 	}
 	in->log->line = 0;
 	if (empty)
@@ -80,11 +95,13 @@ char *log_read(struct log *log, FILE *file)
 	return fault;
 }
 
-void log_settle(struct log *log, const char *machine, const char *dates)
+void log_settle(struct log *log, const char *machine, const char *dates, const char *sums)
 {
-	const struct family *family;
-
-	log->machine = machine ? machine_argument(machine, &family) : NULL;
+	log->machine = machine ? machine_argument(machine, &log->processor) : NULL;
+	log->machine_given = machine;
+	if (sums && strcmp(sums, "yes") && strcmp(sums, "no"))
+		usage_error("--running-sums takes yes or no, not '%s'", sums);
+	log->sums = !sums ? SUMS_UNKNOWN : *sums == 'y' ? SUMS_RUNNING : SUMS_PLAIN;
 	if (dates && strcmp(dates, "dmy") && strcmp(dates, "mdy"))
 		usage_error("--dates takes dmy or mdy, not '%s'", dates);
 	log->dates = !dates ? DATES_UNKNOWN : *dates == 'd' ? DAY_FIRST : MONTH_FIRST;

@@ -8,8 +8,8 @@
 /* Returns NULL, or the line and cause of a fault as a string to free. */
 char *log_read(struct log *log, FILE *file);
 
-/* Take the values of --machine and --dates, or NULL. */
-void log_settle(struct log *log, const char *machine, const char *dates);
+/* Take the values of --machine, --dates and --running-sums, or NULL. */
+void log_settle(struct log *log, const char *machine, const char *dates, const char *sums);
 /* For a message, as a string to free */
 char *log_name(const char *path);
 /* Open a file or "-", or die. */

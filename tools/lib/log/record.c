@@ -110,26 +110,36 @@ json_t *input_record(struct input *in)
 	struct feed feed = { in };
 	json_error_t error;
 	json_t *record;
-	u64 line;
+	u64 line = in->log->line, last;
 
 	/* Between records: brackets of a list, or other lines such as perf's "# started on" */
 	while (available(in) && *in->next != '{' && !in->log->fault) {
-		if (*in->next && strchr(SPACE ",[]}\x1e", *in->next))
+		if (*in->next && strchr(SPACE ",[]}\x1e", *in->next)) {
 			take(in, 1);
-		else if (input_line(in))
+		} else if (input_line(in)) {
+			/* Here the count is of the present line, and not of those that were taken. */
+			in->log->line--;
+			if (*in->line && *in->line != '#')
+				input_stray(in);
 			in->remark(in);
+			in->log->line++;
+		}
 	}
-	if (*in->next != '{' || in->log->fault)
+	/* The end of the last line begins no other. */
+	if (*in->next != '{' || in->log->fault) {
+		in->log->line = line;
 		return NULL;
+	}
+	line = in->log->line;
 	record = json_load_callback(next_piece, &feed, JSON_DISABLE_EOF_CHECK, &error);
 	if (record)
 		return record;
 	/* After a crash, a file may end in NULs. */
-	line = in->log->line;
+	last = in->log->line;
 	while (available(in) && strchr(SPACE, *in->next))
 		take(in, 1);
-	in->log->line = line;
 	in->unfinished = !feed.at_end && !available(in);
+	in->log->line = in->unfinished ? line : last;
 	if (in->unfinished)
 		input_cut_off(in);
 	else

@@ -4,6 +4,7 @@
  * figures are left out: ratios cannot be added up, and their events are there.
  */
 #include "lib/log/formats.h"
+#include "lib/log/ledger.h"
 #include "lib/log/record.h"
 #include "lib/pmu/list.h"
 
@@ -16,16 +17,20 @@ static const char *const field_names[FIELDS] = {
 /**
  * struct watch - a log's state between rows
  * @in: the file
+ * @ledger: the counters of this run of watch
  * @stamp: the time of the interval being gathered, as the log spells it
  * @clock: what that came to
+ * @line: where it began
  * @seconds: its length, if any row has told
  * @last_end: the end of the one before, or NAN
  * @point: the decimal mark
  */
 struct watch {
 	struct input *in;
+	struct ledger ledger;
 	char *stamp;
 	struct clock clock;
+	u64 line;
 	double seconds, last_end;
 	char point;
 };
@@ -33,29 +38,44 @@ struct watch {
 static struct watch watch_begin(struct input *in)
 {
 	in->log->format = "fwpmu watch";
-	return (struct watch){ .in = in, .seconds = NAN, .last_end = NAN, .point = '.' };
+	return (struct watch){ in, { in->log }, .seconds = NAN, .last_end = NAN, .point = '.' };
 }
 
+/* Each row tells its own time, so a clock that is set makes no rate wrong. */
 static void finish_interval(struct watch *watch)
 {
 	double end = watch->clock.shown - watch->clock.offset;
+	struct log *log = watch->in->log;
 
 	if (!watch->stamp)
 		return;
+	if (end < watch->last_end && !ledger_agrees(&watch->ledger)) {
+		log->line = watch->line;
+		log_fault(log, "the time goes back, to other counters: keep the rows in the order of watch");
+	} else if (end < watch->last_end) {
+		log_note(log, watch->line, "The clock goes back, so it was set, or rows are out of order");
+	}
+	ledger_close(&watch->ledger, watch->line);
 	/* A gap does not say how long it was. */
-	log_emit(watch->in->log, end,
-		 isnan(watch->seconds) ? fmax(end - watch->last_end, 0) : watch->seconds, watch->clock);
+	log_emit(log, end, isnan(watch->seconds) ? fmax(end - watch->last_end, 0) : watch->seconds,
+		 watch->clock);
 	watch->last_end = end;
 	watch->seconds = NAN;
+	free(watch->stamp);
+	watch->stamp = NULL;
 }
 
-static void watch_end(struct watch *watch, bool cut)
+/* @cut: in the middle of the last interval */
+static void finish_run(struct watch *watch, bool cut)
 {
-	if (cut)
+	if (cut || (watch->stamp && ledger_falls_short(&watch->ledger)))
 		input_cut_off(watch->in);
 	else
 		finish_interval(watch);
+	log_discard(watch->in->log);
+	ledger_finish(&watch->ledger);
 	free(watch->stamp);
+	*watch = watch_begin(watch->in);
 }
 
 static double number_of(struct watch *watch, const char *text)
@@ -79,33 +99,41 @@ static void take_machine(struct watch *watch, const char *name)
 	log->machine = log->machine ?: model;
 }
 
+static bool is_rate(const char *unit)
+{
+	const char *per = strrchr(unit, '/') ?: "";
+
+	return !strcasecmp(per, "/s") || !strcasecmp(per, "/sec") || !strcasecmp(per, "/second");
+}
+
 static void take_row(struct watch *watch, const char *const *field)
 {
 	const struct scope *scope = scope_named(field[SCOPE]);
 	bool level = scope && scope->levels;
 	struct input *in = watch->in;
-	struct sheet *sheet;
+	struct amount amount = {};
 	struct reading *place;
-	double *slot, seconds;
-	int column;
+	struct sheet *sheet;
+	struct account *account;
+	double seconds;
 
 	if (!watch->stamp || strcmp(field[TIME], watch->stamp)) {
 		finish_interval(watch);
-		free(watch->stamp);
 		watch->stamp = xstrdup(field[TIME]);
+		watch->line = in->log->line;
 		input_clock(in, watch->stamp, &watch->clock);
 	}
 	if (!strcasecmp(field[METRIC], "machine"))
 		take_machine(watch, field[ID]);
 	/* What -e named comes again, as its column. */
-	if (!(level || strcasestr(field[UNIT], "/s")) || strchr(field[METRIC], '/'))
+	if (!(level || is_rate(field[UNIT])) || strchr(field[METRIC], '/'))
 		return;
 
-	sheet = log_sheet(in->log, field[PMU], field[SCOPE]);
+	sheet = log_sheet(in->log, field[PMU], field[SCOPE], "");
 	place = log_place(in->log, sheet, field[ID]);
-	column = log_column(in->log, sheet, field[METRIC]);
-	slot = log_slot(in->log, place, column);
-	if (!slot)
+	account = ledger_account(&watch->ledger, sheet, place, log_column(in->log, sheet, field[METRIC]),
+			     NULL);
+	if (!account || !log_slot(in->log, place, account->column))
 		return;
 
 	if (strpbrk(field[SECONDS], ".,"))
@@ -115,9 +143,12 @@ static void take_row(struct watch *watch, const char *const *field)
 		place->seconds = seconds;
 		watch->seconds = seconds;
 	}
-	*slot = number_of(watch, field[VALUE]) * (level ? 1 : seconds);
-	if (isnan(*slot))
-		place->gap = strcasecmp(field[GAP], "reset") ? GAP_OUTAGE : GAP_RESET;
+	amount.value = number_of(watch, field[VALUE]) * (level ? 1 : seconds);
+	if (isnan(amount.value))
+		amount.gap = strcasecmp(field[GAP], "reset") ? GAP_OUTAGE : GAP_RESET;
+	if (*field[VALUE] && isnan(seconds))
+		log_fault(in->log, "it has a value, but no seconds");
+	ledger_put(&watch->ledger, account, amount, in->log->line);
 }
 
 static bool read_header(const struct input *in, int *cell)
@@ -138,16 +169,22 @@ bool watch_read_csv(struct input *in)
 	const char *field[FIELDS];
 	struct watch watch;
 	int cell[FIELDS];
-	bool cut = false;
+	bool cut = false, header = false;
 
 	if (!read_header(in, cell))
 		return false;
 	watch = watch_begin(in);
 	while (!cut && input_row(in)) {
-		if (read_header(in, cell))
+		if (read_header(in, cell)) {
+			header = true;
 			continue;
+		}
 		for (int i = 0; i < FIELDS; i++)
 			field[i] = input_cell(in, cell[i]);
+		/* A header may also be repeated on each page, in the middle of an interval. */
+		if (header && watch.stamp && strcmp(watch.stamp, field[TIME]))
+			finish_run(&watch, false);
+		header = false;
 		cut = in->unfinished && in->all_cells < FIELDS;
 		if (cut && watch.stamp && !starts_with(watch.stamp, field[TIME]))
 			finish_interval(&watch);
@@ -156,7 +193,7 @@ bool watch_read_csv(struct input *in)
 		else if (!cut)
 			take_row(&watch, field);
 	}
-	watch_end(&watch, cut);
+	finish_run(&watch, cut);
 	return true;
 }
 
@@ -182,10 +219,13 @@ bool watch_read_json(struct input *in, json_t *first)
 			if (!strcmp(field[i], "null"))
 				field[i] = "";
 		}
-		take_row(&watch, field);
+		if (*field[METRIC])
+			take_row(&watch, field);
+		else
+			input_stray(in);
 		json_decref(record);
 	}
 	json_decref(head);
-	watch_end(&watch, in->unfinished);
+	finish_run(&watch, in->unfinished);
 	return true;
 }

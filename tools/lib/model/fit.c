@@ -188,7 +188,7 @@ static unsigned int fit_event(struct fit *fit, const char *text)
 	event_text_parse(&event, text);
 	scope = take_scope(&event);
 	if ((event.pmu && strcmp(pmu_kind(event.pmu), fit->sheet->kind)) ||
-	    (scope ? strcmp(scope->name, here->name) : here == &machine_scope))
+	    (scope ? strcmp(scope->name, scope_kind(here)) : here == &machine_scope))
 		return foreign(fit);
 
 	if (!family || !family->naming.columns) {

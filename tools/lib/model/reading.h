@@ -22,6 +22,7 @@ enum gap {
  * @value: by column: the event's rise times its scale, or its level; NAN for none.
  *	A partition's is the sum over its virtual CPUs, and a chip's over its units
  * @width: how many there are, which in a log may be fewer than the columns
+ * @outer: the nearest place whose counts include this one's, or NULL
  */
 struct reading {
 	const char *id;
@@ -30,6 +31,7 @@ struct reading {
 	enum gap gap;
 	double *value;
 	size_t width;
+	const struct reading *outer;
 };
 
 /**
@@ -37,6 +39,7 @@ struct reading {
  * @pmu: its name; the family's for the units of a chip
  * @kind: that PMU as formulas name it; see pmu_kind()
  * @scope: the kind of place
+ * @modifiers: perf's letters if only some of the work is counted, such as "u"; or NULL
  * @machine: as metrics name it, or NULL if that is unknown or makes no difference
  * @levels: the values are levels, not amounts
  * @partial: the source may lack events that the machine has, as a log does
@@ -51,6 +54,7 @@ struct sheet {
 	const char *pmu;
 	const char *kind;
 	const struct scope *scope;
+	const char *modifiers;
 	const char *machine;
 	bool levels;
 	bool partial;
@@ -64,6 +68,15 @@ struct sheet {
 static inline double reading_value(const struct reading *reading, size_t column)
 {
 	return column < reading->width ? reading->value[column] : NAN;
+}
+
+/* A place around this one has counted the same. */
+static inline bool reading_is_within(const struct reading *reading, size_t column)
+{
+	while ((reading = reading->outer))
+		if (!isnan(reading_value(reading, column)))
+			return true;
+	return false;
 }
 
 /* The interval's length: that of its longest reading */

@@ -49,6 +49,14 @@ static bool sum_of_one(const struct figure *figure, const struct reading *readin
 	return true;
 }
 
+bool sum_has_already(const struct figure *figure, const struct reading *reading)
+{
+	for (size_t i = 0; i < figure->inputs; i++)
+		if (!reading_is_within(reading, figure->column[i]))
+			return false;
+	return reading->outer;
+}
+
 void sum_machine(const struct figure *figure, struct sum *all,
 		 void (*each)(void *context, size_t place, const struct sum *one), void *context)
 {
@@ -59,7 +67,7 @@ void sum_machine(const struct figure *figure, struct sum *all,
 		const struct reading *reading = figure->sheet->reading[i];
 		bool good = reading->present && sum_of_one(figure, reading, one);
 
-		if (good)
+		if (good && !sum_has_already(figure, reading))
 			sum_add(figure, all, one, 1);
 		if (each)
 			each(context, i, good ? one : NULL);

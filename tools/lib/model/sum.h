@@ -19,9 +19,12 @@ void sum_add(const struct figure *figure, struct sum *to, const struct sum *from
 /* NAN for NULL, and for no readings */
 double sum_figure(const struct figure *figure, const struct sum *sum);
 
+/* This place's counts are part of another's, so the machine's sum leaves them out. */
+bool sum_has_already(const struct figure *figure, const struct reading *reading);
+
 /*
  * The whole machine in the present interval.  If there is an @each, it is
- * told of every place, with its part of the sum or NULL.
+ * told of every place, with its own sum or NULL.
  */
 void sum_machine(const struct figure *figure, struct sum *all,
 		 void (*each)(void *context, size_t place, const struct sum *one), void *context);

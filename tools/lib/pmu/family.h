@@ -15,16 +15,17 @@ struct place_term {
 /**
  * struct naming - how logs and formulas write a family's events.  Each member is optional.
  * @owns: perf's log has this event name without a PMU.  True if it is one of the
- *	family's, after which it is spelled as the driver does
+ *	family's
  * @locate: take the terms that say where a logged event counts out of it.  Returns
- *	the scope, or NULL for the CPU's; leaves @id NULL if the CPU names the place
+ *	the scope, or NULL for the CPU's; leaves @id NULL if the CPU names the place.
+ *	Sets @member if the place's count is a sum, of which the event is this part
  * @place_terms: the widest place first, and then a NULL term
  * @columns: add the columns whose sum is a formula's event in that @scope
  * @alias: another spelling of a column on that @model, as a string to free
  */
 struct naming {
-	bool (*owns)(char **name);
-	const struct scope *(*locate)(struct event_text *event, char **id);
+	bool (*owns)(const char *name);
+	const struct scope *(*locate)(struct event_text *event, char **id, char **member);
 	const struct place_term *place_terms;
 	void (*columns)(struct event_text *event, const struct scope *scope, struct strings *columns);
 	char *(*alias)(const char *model, const char *column);

@@ -143,7 +143,7 @@ static bool hv_24x7_answers(const struct pmu *pmu)
 	return false;
 }
 
-static const struct scope *hv_24x7_locate(struct event_text *event, char **id)
+static const struct scope *hv_24x7_locate(struct event_text *event, char **id, char **member)
 {
 	char *domain __autofree = event_text_take(event, "domain");
 	char *lpar __autofree = event_text_take(event, "lpar");
@@ -158,6 +158,7 @@ static const struct scope *hv_24x7_locate(struct event_text *event, char **id)
 	}
 	strings_addf(&event->terms, "domain=%d", number);
 	*id = xstrdup(!lpar ? "0" : strtoull(lpar, NULL, 10) >= U16_MAX ? "self" : lpar);
+	*member = xstrdup(core ?: "0");
 	return &partition_scope;
 }
 

@@ -41,12 +41,12 @@ static void list_cores(const struct pmu *pmu, const struct numbers *named, struc
 static const struct scope chip_scope = { .name = "chip", .list = list_chips, .never_quiet = true };
 static const struct scope core_scope = { .name = "core", .list = list_cores, .division = BY_PROCESSOR };
 
-static bool imc_owns(char **name)
+static bool imc_owns(const char *name)
 {
-	return !strncasecmp(*name, "PM_MCS", 6);
+	return !strncasecmp(name, "PM_MCS", 6);
 }
 
-static const struct scope *imc_locate(struct event_text *event, char **id)
+static const struct scope *imc_locate(struct event_text *event, char **id, char **member)
 {
 	return strcasestr(event->pmu, imc_family.companion) ? &core_scope : &chip_scope;
 }

@@ -22,17 +22,17 @@ static const struct scope pool_scope = {
 	.name = "pool", .list = list_pools, .terms = pool_terms, .levels = true,
 };
 
-static bool kvm_hv_owns(char **name)
+static bool kvm_hv_owns(const char *name)
 {
-	return !strncasecmp(*name, "host_", 5);
+	return !strncasecmp(name, "host_", 5);
 }
 
 /* "host_heap_max" is "host_?_max" in the pool "heap". */
-static const struct scope *kvm_hv_locate(struct event_text *event, char **id)
+static const struct scope *kvm_hv_locate(struct event_text *event, char **id, char **member)
 {
 	char **name = event->terms.item, *whole, *rest;
 
-	if (event->terms.count != 1 || !kvm_hv_owns(name))
+	if (event->terms.count != 1 || !kvm_hv_owns(*name))
 		return NULL;
 	whole = *name;
 	rest = strchrnul(whole + 5, '_');

@@ -38,3 +38,5 @@ const struct scope cpu_scope = {
 
 const struct scope *const cpu_scopes[] = { &cpu_scope, NULL };
 const struct scope machine_scope = { .name = "machine", .list = list_machine };
+const struct scope cgroup_scope = { .name = "cgroup", .like = &cpu_scope };
+const struct scope thread_scope = { .name = "thread", .like = &cpu_scope, .idles = true };

@@ -36,6 +36,8 @@ enum division { UNDIVIDED, BY_PROCESSOR, BY_PARTITION };
  * @may_leave: a place that stays without an answer has stopped, and does no work
  * @levels: the values of such a place are levels
  * @division: see there
+ * @idles: a place that an interval leaves out has counted nothing in it
+ * @like: it has the views and formulas of this other kind
  */
 struct scope {
 	const char *name;
@@ -49,6 +51,8 @@ struct scope {
 	bool may_leave;
 	bool levels;
 	enum division division;
+	bool idles;
+	const struct scope *like;
 };
 
 /* Each CPU that the PMU can be opened on */
@@ -56,6 +60,14 @@ extern const struct scope cpu_scope;
 extern const struct scope *const cpu_scopes[];
 /* One place, for events whose own terms say where they count */
 extern const struct scope machine_scope;
+/* Only perf's logs divide the CPUs' counts in these ways. */
+extern const struct scope cgroup_scope, thread_scope;
+
+/* The kind as views and formulas name it */
+static inline const char *scope_kind(const struct scope *scope)
+{
+	return (scope->like ?: scope)->name;
+}
 
 /* With no @id, the number is the id. */
 void spots_add(struct spots *spots, u64 number, int cpu, const char *id);

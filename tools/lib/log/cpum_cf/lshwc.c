@@ -2,15 +2,13 @@
 /*
  * From the rows of lshwc to intervals.  A read is the rows of its CPUs, if any,
  * and then their sum; only that last row tells totals from increases.  CPU rows
- * are preferred: they show which CPU left, and old versions added them up wrongly.
+ * are preferred: they show which CPU left.
  */
 #include <ctype.h>
-#include <time.h>
 
 #include "lib/log/cpum_cf/lshwc.h"
 
 #define SUM	LSHWC_CPUS_MAX
-#define HOUR	3600.0
 
 /*
  * Nothing says that -x was given.  But of hexadecimal numbers with five digits
@@ -41,26 +39,45 @@ struct lshwc *lshwc_begin(struct input *in)
 
 	in->log->format = "lshwc";
 	log->in = in;
-	log->sheet = log_sheet(in->log, "cpum_cf", cpu_scope.name);
+	log->sheet = log_sheet(in->log, "cpum_cf", cpu_scope.name, "");
+	log->before = in->log->intervals;
+	log->row = &log->spare;
+	log->timeline.log = in->log;
+	if (in->log->sums == SUMS_RUNNING)
+		log->timeline.chained = "each running sum builds on the ones before it";
 	log->hex = in->log->hex || looks_hexadecimal(in->next);
 	if (log->hex && !in->log->hex)
-		log_note(in->log, "The counts are read as hexadecimal, as lshwc -x writes them.");
+		log_note(in->log, 0, "The counts are read as hexadecimal, as lshwc -x writes them");
 	return log;
 }
 
 /* A name that another model has for this counter means that --machine is wrong. */
 static void check_name(struct lshwc *log, unsigned int number, const char *name)
 {
+	char *models __autofree = NULL;
 	const char *machine = log->in->log->machine;
 
-	if (!machine || !strcasecmp(name, z_counter_name(machine, number) ?: ""))
+	if (!machine || !*name || !strcasecmp(name, z_counter_name(machine, number) ?: ""))
 		return;
-	/* The counters from 184 on are in no formula, and some were renamed. */
-	for (size_t i = 0; z_models[i] && number < 184; i++)
-		if (*name && !strcasecmp(name, z_counter_name(z_models[i], number) ?: ""))
-			log_fault(log->in->log,
-				  "counter %u is called %s, as on a %s: this is no log of a %s",
-				  number, name, z_models[i], machine);
+	for (size_t i = 0; z_models[i]; i++)
+		if (!strcasecmp(name, z_counter_name(z_models[i], number) ?: ""))
+			append(&models, " or ", "%s", z_models[i]);
+	if (models)
+		log_fault(log->in->log, "counter %u is called %s, as on a %s: this is no log of a %s",
+			  number, name, models, machine);
+}
+
+void lshwc_version(struct lshwc *log, const char *text)
+{
+	/* Earlier models share their versions. */
+	static const char *const models[] = { [6] = "z15", "z16", "z17" };
+	const char *machine = log->in->log->machine;
+	u64 version;
+
+	if (machine && parse_u64(text, &version) && version < ARRAY_SIZE(models) && models[version] &&
+	    strcmp(models[version], machine))
+		log_fault(log->in->log, "the counters are of version %llu, as on a %s: this is no log of a %s",
+			  version, models[version], machine);
 }
 
 int lshwc_column(struct lshwc *log, u64 number, const char *name)
@@ -75,63 +92,40 @@ int lshwc_column(struct lshwc *log, u64 number, const char *name)
 		check_name(log, number, name);
 		event = xasprintf("event=%llu", number);
 		log->column[number] = log_column(log->in->log, log->sheet, event) + 1;
+		/* A name is known this way even if the model is not. */
+		if (*name && cpum_cf_family.naming.owns(name) && log->column[number])
+			log_alias(log->sheet, name, log->column[number] - 1);
 	}
 	if (log->column[number] > Z_COUNTERS)
 		log_fault(log->in->log, "the logs have more than %d events of cpum_cf", Z_COUNTERS);
 	return log->in->log->fault ? -1 : log->column[number] - 1;
 }
 
-/* Clocks change at night, in the months around an equinox or in November. */
-static bool may_change(double shown)
+static size_t width_of(const struct lshwc *log)
 {
-	time_t time = shown;
-	struct tm tm;
-
-	return gmtime_r(&time, &tm) && (tm.tm_mon % 6 == 2 || tm.tm_mon % 6 == 3 || tm.tm_mon == 10) &&
-	       (tm.tm_hour <= 5 || tm.tm_hour == 23);
+	return log->sheet ? min_t(size_t, log->sheet->events.count, Z_COUNTERS) : 0;
 }
 
-/* What daylight saving time has just added to a clock that moved by @step */
-static double jump_in(const struct lshwc *log, double step)
+static void exchange(struct lshwc_counts **a, struct lshwc_counts **b)
 {
-	double slack = fmax(2, log->step / 10);
+	struct lshwc_counts *kept = *a;
 
-	if (log->clock.zoned)
-		return 0;
-	if (!log->step)
-		return step < -HOUR / 2 && step > -HOUR ? -HOUR : 0;
-	/* A step forward may also be a read that is missing, or the one after that. */
-	if (fabs(fabs(step - log->step) - HOUR) > slack || (step > 0 && !may_change(log->clock.shown)))
-		return 0;
-	return copysign(HOUR, step - log->step);
+	*a = *b;
+	*b = kept;
 }
 
-/* The end of the read being finished, with daylight saving time undone */
-static double steady_end(struct lshwc *log)
-{
-	double end = log->clock.shown - log->clock.offset - log->shift, step = end - log->end;
-	double jump = jump_in(log, step);
+/* Each CPU that has had a row, and then the sum */
+#define for_each_row(cpu, log) \
+	for (size_t i_ = 0; i_ <= (log)->cpu_count; i_++) \
+		for (struct lshwc_cpu *cpu = (log)->cpu[i_ < (log)->cpu_count ? i_ : SUM]; cpu; cpu = NULL)
 
-	if (!log->reads || log->new_run)
-		return end;
-	if (step - jump < -60)
-		log_fault(log->in->log, "the time goes back by %.0f s: keep the rows in the order of lshwc",
-			  -step);
-	if (jump)
-		log_note(log->in->log, "The clock goes %s an hour, which is taken for daylight saving time.",
-			 jump > 0 ? "forward" : "back");
-	log->shift += jump;
-	/* A clock that is set back a little */
-	return fmax(end - jump, log->end);
-}
-
-/* @rises: the row holds increases.  @restart: it is the first of a run of lshwc. */
-static void put_cpu(struct lshwc *log, struct lshwc_cpu *cpu, bool rises, bool restart)
+/* @rises: the row holds increases. */
+static void put_cpu(struct lshwc *log, struct lshwc_cpu *cpu, bool rises)
 {
-	size_t width = min_t(size_t, log->sheet->events.count, Z_COUNTERS);
 	const struct lshwc_counts *now = cpu->now, *last = cpu->last;
+	bool reset = !rises && !cpu->in_last, missing = false;
 	struct reading *place = cpu->place;
-	bool reset = restart || (!rises && !cpu->in_last), missing = false;
+	size_t width = width_of(log);
 
 	if (!width || !log_slot(log->in->log, place, width - 1))
 		return;
@@ -146,42 +140,175 @@ static void put_cpu(struct lshwc *log, struct lshwc_cpu *cpu, bool rises, bool r
 	for (size_t i = 0; i < width && reset; i++)
 		place->value[i] = NAN;
 	place->gap = reset ? GAP_RESET : missing ? GAP_OUTAGE : GAP_NONE;
+	if (reset && cpu->in_last)
+		log_note(log->in->log, log->read.line, "A count falls, which is a gap");
+	else if (missing)
+		log_note(log->in->log, log->read.line,
+			 "A read has other counters than the one before, which is a gap");
 }
 
-static void finish_cpu(struct lshwc *log, struct lshwc_cpu *cpu, bool used, bool restart)
+/* Where the read gives its counts: in the rows of CPUs, or else in their sum */
+static bool is_used(const struct lshwc *log, const struct lshwc_cpu *cpu)
 {
-	struct lshwc_counts *spare = cpu->last;
-
-	if (used && cpu->in_read && log->reads)
-		put_cpu(log, cpu, log->deltas, restart);
-	else if (used && cpu->in_last && !restart && log_slot(log->in->log, cpu->place, 0))
-		cpu->place->gap = GAP_OUTAGE;
-	cpu->in_last = cpu->in_read;
-	cpu->in_read = false;
-	cpu->last = cpu->now;
-	cpu->now = spare;
+	return (cpu == log->cpu[SUM]) == !log->rows;
 }
 
+static void put_read(struct lshwc *log, bool rises)
+{
+	for_each_row(cpu, log) {
+		if (is_used(log, cpu) && cpu->in_read)
+			put_cpu(log, cpu, rises);
+		else if (is_used(log, cpu) && cpu->in_last && log_slot(log->in->log, cpu->place, 0))
+			cpu->place->gap = GAP_OUTAGE;
+	}
+}
+
+static bool counts_fell(const struct lshwc *log)
+{
+	for_each_row(cpu, log)
+		for (size_t i = 0; cpu->in_read && cpu->in_last && i < width_of(log); i++)
+			if (cpu->now->known[i] && cpu->last->known[i] &&
+			    cpu->now->value[i] < cpu->last->value[i])
+				return true;
+	return false;
+}
+
+static bool cpus_changed(const struct lshwc *log)
+{
+	for_each_row(cpu, log)
+		if (cpu != log->cpu[SUM] && cpu->in_read != cpu->in_last)
+			return true;
+	return false;
+}
+
+/* The first counter stands for all: it is the cycles, in any log that has them. */
+static size_t first_column(const struct lshwc *log, const struct lshwc_counts *counts)
+{
+	size_t column = 0;
+
+	while (column + 1 < width_of(log) && !counts->known[column])
+		column++;
+	return column;
+}
+
+static void check_sum(struct lshwc *log)
+{
+	const struct lshwc_cpu *sum = log->cpu[SUM];
+	size_t column;
+	u64 rest = 0;
+
+	if (!sum || !sum->in_read) {
+		log_note(log->in->log, log->read.line,
+			 "A read has no Total or Delta row, so nothing shows that it has all CPUs");
+		return;
+	}
+	column = first_column(log, sum->now);
+	for_each_row(cpu, log)
+		if (cpu->in_read && cpu->now->known[column])
+			rest += cpu == sum ? cpu->now->value[column] : -cpu->now->value[column];
+	if (log->rows && rest)
+		log_note(log->in->log, log->read.line,
+			 "The rows of CPUs do not add up to their sum; the figures are those of the rows");
+}
+
+static double work_done(const struct lshwc *log, const struct lshwc_cpu *last_row)
+{
+	size_t column = first_column(log, last_row->now);
+	double work = 0;
+
+	for_each_row(cpu, log)
+		if (cpu->place->present && !cpu->place->gap)
+			work += fmax(reading_value(cpu->place, column), 0);
+	return work;
+}
+
+/* A run's first read is its baseline.  The time since the last run is a gap. */
+static void start_run(struct lshwc *log)
+{
+	struct log *whole = log->in->log;
+	double last = log->timeline.shown;
+
+	timeline_start(&log->timeline, log->read.clock);
+	log->trend.known = false;
+	if (log->deltas)
+		log_note(whole, log->read.line,
+			 "The log begins with a Delta, which is left out: its time is not known");
+	if (!log->reads)
+		return;
+	if (!log->new_run)
+		log_note(whole, log->read.line, "A Total after a Delta is taken for another run of lshwc");
+	for_each_row(cpu, log)
+		if (is_used(log, cpu) && cpu->in_read && log_slot(whole, cpu->place, 0))
+			cpu->place->gap = GAP_RESET;
+	log_emit(whole, log->timeline.end, fmax(log->timeline.shown - last, 0), log->read.clock);
+	log->reads = 0;
+}
+
+/* Returns NULL, or why the read cannot follow the one before in its run. */
+static const char *misfit(const struct lshwc *log, bool summed)
+{
+	double step = log->read.clock.shown - log->read.clock.offset - log->timeline.shown;
+
+	if (step <= 0 && (cpus_changed(log) || (!log->deltas && counts_fell(log))))
+		return "the time goes back, to other counts: keep the rows in the order of lshwc";
+	if (!summed && !log->deltas && counts_fell(log))
+		return "a count falls, and without the Total or Delta row nothing tells whether lshwc had -d";
+	if (log->timeline.chained && (cpus_changed(log) || counts_fell(log)))
+		return "CPUs come or go, or the sums fall, so they are no running sums that can be undone";
+	return NULL;
+}
+
+static void add_interval(struct lshwc *log, const struct lshwc_cpu *last_row)
+{
+	const char *fault = misfit(log, last_row == log->cpu[SUM]);
+	struct log *whole = log->in->log;
+
+	if (fault) {
+		whole->line = log->read.line;
+		log_fault(whole, "%s", fault);
+		return;
+	}
+	if (cpus_changed(log))
+		log_note(whole, log->read.line,
+			 "A read has other CPUs than the one before: they came or went, or rows are missing");
+	/* Counters stand still between runs, unless another program keeps them going. */
+	log->read.untimed = log->new_run && log->reads == 1 && !log->deltas;
+	if (log->read.untimed)
+		log_note(whole, log->read.line,
+			 "lshwc was started again after a single read. No rate has the counts in between");
+	if (log->may_be_old && !log->read.untimed && last_row->in_last)
+		trend_add(&log->trend, last_row->last, last_row->now, width_of(log));
+	put_read(log, log->deltas);
+	log->read.work = work_done(log, last_row);
+	log->read.spans = !log->deltas && !log->new_run;
+	timeline_add(&log->timeline, log->read);
+}
+
+/* @restart: the read is known to be the first of a run. */
 static void finish_read(struct lshwc *log, bool restart)
 {
-	double end = steady_end(log);
+	const struct lshwc_cpu *last_row = NULL;
 
-	for (size_t i = 0; i < log->cpu_count; i++)
-		if (log->cpu[i])
-			finish_cpu(log, log->cpu[i], log->rows, restart);
-	if (log->cpu[SUM])
-		finish_cpu(log, log->cpu[SUM], !log->rows, restart);
+	for_each_row(cpu, log)
+		last_row = cpu->in_read ? cpu : last_row;
+	check_sum(log);
+	if (restart || !log->reads || (log->new_run && !log->deltas && counts_fell(log)))
+		start_run(log);
+	else
+		add_interval(log, last_row);
 
-	log->step = log->reads && !log->new_run ? end - log->end : 0;
-	log_emit(log->in->log, end, fmax(end - log->end, 0), log->clock);
-	log->end = end;
+	for_each_row(cpu, log) {
+		exchange(&cpu->last, &cpu->now);
+		cpu->in_last = cpu->in_read;
+		cpu->in_read = false;
+	}
 	log->reads++;
 	log->last_rows = log->rows;
 	log->rows = 0;
 	log->new_run = false;
 }
 
-struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *name)
+struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *name, u64 line)
 {
 	bool delta = !strcasecmp(name, "delta"), sum = delta || !strcasecmp(name, "total");
 	const char *digits = name + (strncasecmp(name, "cpu", 3) ? 0 : 3);
@@ -193,12 +320,6 @@ struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *n
 			  LSHWC_CPUS_MAX - 1);
 		return NULL;
 	}
-	/* Somebody has taken the sums out. */
-	if (log->rows && (clock.shown != log->clock.shown ||
-			  (log->cpu[number] && log->cpu[number]->in_read)))
-		finish_read(log, false);
-	log->clock = clock;
-
 	cpu = log->cpu[number];
 	if (!cpu) {
 		char *id __autofree = sum ? xstrdup("all") : xasprintf("%llu", number);
@@ -210,60 +331,92 @@ struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *n
 		log->cpu[number] = cpu;
 		log->cpu_count = sum ? log->cpu_count : max_t(size_t, log->cpu_count, number + 1);
 	}
+	log->present = (struct moment){ clock, line };
 	log->is_delta = delta;
-	memset(cpu->now->known, 0, sizeof(cpu->now->known));
+	memset(log->row->known, 0, sizeof(log->row->known));
 	return log->in->log->fault ? NULL : cpu;
 }
 
-void lshwc_count(struct lshwc *log, struct lshwc_cpu *cpu, int column, const char *text)
+void lshwc_count(struct lshwc *log, int column, const char *text)
 {
 	const char *fault;
 
 	if (column < 0 || !*text)
 		return;
-	fault = spelled_count(text, log->hex, &cpu->now->value[column]);
+	fault = spelled_count(text, log->hex, &log->row->value[column]);
 	if (fault)
 		log_fault(log->in->log, "'%.40s' %s", text, fault);
-	cpu->now->known[column] = true;
+	log->row->known[column] = true;
+}
+
+static bool is_same(const struct lshwc *log, const struct lshwc_counts *a, const struct lshwc_counts *b)
+{
+	for (size_t i = 0; i < width_of(log); i++)
+		if (a->known[i] != b->known[i] || (a->known[i] && a->value[i] != b->value[i]))
+			return false;
+	return true;
 }
 
 void lshwc_row_done(struct lshwc *log, struct lshwc_cpu *cpu)
 {
-	/* With -d, only the first read of a run is a Total. */
-	bool restart = log->deltas && !log->is_delta;
+	bool same_time = log->present.clock.shown == log->read.clock.shown &&
+			 log->present.clock.offset == log->read.clock.offset;
 
+	if (log->in->log->fault)
+		return;
+	if (log->timeline.chained && !sums_undo(log->row, cpu->sums, width_of(log), log->new_run))
+		log_fault(log->in->log, "a count falls, which no running sum does");
+	if (same_time && (cpu->in_read ? is_same(log, log->row, cpu->now) :
+			  !log->rows && cpu->in_last && is_same(log, log->row, cpu->last))) {
+		log_note(log->in->log, log->present.line, "A row that comes twice is used once");
+		return;
+	}
+	/* Somebody has taken the sums out. */
+	if (log->rows && (!same_time || cpu->in_read))
+		finish_read(log, false);
+	if (!log->rows)
+		log->read = log->present;
+	exchange(&log->row, &cpu->now);
 	cpu->in_read = true;
 	if (cpu != log->cpu[SUM]) {
 		log->rows++;
-		return;
+	} else {
+		/* With -d, only the first read of a run is a Total. */
+		bool restart = log->deltas && !log->is_delta;
+
+		log->deltas = log->is_delta;
+		log->may_be_old &= !log->deltas;
+		finish_read(log, restart);
 	}
-	log->deltas = log->is_delta;
-	finish_read(log, restart);
 }
 
 /* The only read of a log holds the totals since lshwc began, over a time that is not known. */
 static void take_only_read(struct lshwc *log)
 {
-	for (size_t i = 0; i <= SUM; i++) {
-		struct lshwc_cpu *cpu = log->cpu[i];
-
-		if (!cpu || !cpu->in_last || (i == SUM && log->last_rows))
-			continue;
+	log->rows = log->last_rows;
+	for_each_row(cpu, log) {
 		cpu->now = cpu->last;
-		put_cpu(log, cpu, true, false);
+		cpu->in_read = cpu->in_last;
 	}
-	log_emit(log->in->log, log->end, 0, log->clock);
-	log_note(log->in->log, "The log has one reading; give lshwc -l and -i for more.");
+	put_read(log, true);
+	log->in->log->untimed = true;
+	log_emit(log->in->log, log->timeline.end, 0, log->read.clock);
+	log_note(log->in->log, log->read.line, "The log has one reading; give lshwc -l and -i for more");
 }
 
 void lshwc_end(struct lshwc *log)
 {
+	struct log *whole = log->in->log;
+
 	if (log->rows && (!log->reads || log->rows >= log->last_rows))
 		finish_read(log, false);
 	else if (log->rows)
 		input_cut_off(log->in);
-	if (log->reads == 1)
+	timeline_finish(&log->timeline);
+	if (log->reads && whole->intervals == log->before && !whole->fault)
 		take_only_read(log);
+	if (whole->sums == SUMS_UNKNOWN)
+		trend_judge(&log->trend, whole);
 
 	for (size_t i = 0; i <= SUM; i++)
 		free(log->cpu[i]);

@@ -3,16 +3,11 @@
 #ifndef LOG_CPUM_CF_LSHWC_H
 #define LOG_CPUM_CF_LSHWC_H
 
+#include "lib/log/cpum_cf/sums.h"
 #include "lib/log/input.h"
-#include "lib/pmu/cpum_cf/cpum_cf.h"
+#include "lib/log/timeline.h"
 
 #define LSHWC_CPUS_MAX	1024
-
-/* The counts of one CPU, or of the row that sums them; by column */
-struct lshwc_counts {
-	u64 value[Z_COUNTERS];
-	bool known[Z_COUNTERS];
-};
 
 /**
  * struct lshwc_cpu - a CPU, or all of them, from read to read
@@ -21,13 +16,15 @@ struct lshwc_counts {
  * @in_last: so had the one before, which is @last
  * @now: see @in_read
  * @last: see @in_last
- * @counts: where both are kept
+ * @counts: room for two rows, which any CPU may come to use
+ * @sums: with running sums, its last row as it was written
  */
 struct lshwc_cpu {
 	struct reading *place;
 	bool in_read, in_last;
 	struct lshwc_counts *now, *last;
 	struct lshwc_counts counts[2];
+	u64 sums[Z_COUNTERS];
 };
 
 /**
@@ -38,16 +35,20 @@ struct lshwc_cpu {
  * @column: of each counter number, plus one
  * @cpu: by number; the sum is the last
  * @cpu_count: one more than the highest number so far
+ * @row: the counts of the present row
+ * @spare: room for them
  * @rows: CPU rows of the read being gathered
  * @last_rows: those of the one before
  * @is_delta: the present row is a Delta
  * @deltas: rows hold increases, as after -d
  * @new_run: a header came since the last read
- * @reads: finished so far
- * @clock: of the read being gathered
- * @end: of the last read, on a clock that does not jump
- * @step: the last interval's length, or 0
- * @shift: what daylight saving time has added to @clock
+ * @may_be_old: that header is as the versions with running sums wrote it
+ * @reads: finished so far in this run
+ * @before: the intervals of earlier files
+ * @present: when the present row was read, and its line
+ * @read: the same for the read being gathered, or else the last one
+ * @timeline: takes the intervals
+ * @trend: of their rises
  */
 struct lshwc {
 	struct input *in;
@@ -56,20 +57,25 @@ struct lshwc {
 	int column[Z_COUNTERS];
 
 	struct lshwc_cpu *cpu[LSHWC_CPUS_MAX + 1];
-	size_t cpu_count, rows, last_rows;
-	bool is_delta, deltas, new_run;
-	u64 reads;
+	size_t cpu_count;
+	struct lshwc_counts *row, spare;
+	size_t rows, last_rows;
+	bool is_delta, deltas, new_run, may_be_old;
+	u64 reads, before;
 
-	struct clock clock;
-	double end, step, shift;
+	struct moment present, read;
+	struct timeline timeline;
+	struct trend trend;
 };
 
 struct lshwc *lshwc_begin(struct input *in);
 /* The column of a counter, or -1 after a fault.  @name is what the log calls it, or "". */
 int lshwc_column(struct lshwc *log, u64 number, const char *name);
+/* The facility's second version number, if the log has it */
+void lshwc_version(struct lshwc *log, const char *text);
 /* Begin a row of "CPU3", "3", "Total" or "Delta".  NULL after a fault. */
-struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *cpu);
-void lshwc_count(struct lshwc *log, struct lshwc_cpu *cpu, int column, const char *text);
+struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *cpu, u64 line);
+void lshwc_count(struct lshwc *log, int column, const char *text);
 void lshwc_row_done(struct lshwc *log, struct lshwc_cpu *cpu);
 void lshwc_end(struct lshwc *log);
 

@@ -60,13 +60,20 @@ static void read_header(struct lshwc *log, struct header *header)
 	header->cpu = input_find(in, "CPU");
 	header->last = -1;
 	log->new_run = true;
+	log->may_be_old = memchr(in->line, '(', in->len);
 	for (size_t i = 0; i < in->cells; i++) {
 		u64 number;
 
 		header->column[i] = counter_of(log, in->cell[i], &number) ?
 				    lshwc_column(log, number, trim(in->cell[i])) : -1;
-		if (header->column[i] < 0)
+		if (header->column[i] < 0) {
+			if (*in->cell[i] && (int)i != header->date && (int)i != header->time &&
+			    (int)i != header->cpu)
+				log_note(in->log, in->log->line,
+					 "Columns that name no counter, such as '%.40s', are left out",
+					 in->cell[i]);
 			continue;
+		}
 		if (taken[number])
 			log_fault(in->log, "counter %llu has two columns", number);
 		taken[number] = true;
@@ -80,11 +87,16 @@ static void read_header(struct lshwc *log, struct header *header)
 /* A last line may end in the middle of its last count, which then seems to have fallen. */
 static bool ends_short(const struct lshwc *log, const struct lshwc_cpu *cpu, int column)
 {
-	if (log->deltas || log->is_delta)
-		log_note(log->in->log, "The last line has no end; if it was cut off, its last count is too small.");
-	else if (cpu->in_last && cpu->last->known[column])
-		return cpu->now->value[column] < cpu->last->value[column];
-	return false;
+	bool rises = log->deltas || log->is_delta;
+	u64 last = !rises && cpu->in_last && cpu->last->known[column] ? cpu->last->value[column] : 0;
+	u64 now = log->row->value[column];
+
+	/* A total does not grow tenfold, unless it has only begun.  A sum after its parts is not used. */
+	if (now >= last && (!last || log->reads < 2) && (now || rises) &&
+	    (!log->rows || cpu != log->cpu[LSHWC_CPUS_MAX]))
+		log_note(log->in->log, log->in->log->line,
+			 "The last line has no end; if it was cut off, its last count is too small");
+	return now < last;
 }
 
 static void read_row(struct lshwc *log, struct header *header)
@@ -104,11 +116,11 @@ static void read_row(struct lshwc *log, struct header *header)
 		return;
 	memcpy(header->stamp, stamp, sizeof(stamp));
 
-	cpu = lshwc_row(log, header->clock, input_cell(in, header->cpu));
+	cpu = lshwc_row(log, header->clock, input_cell(in, header->cpu), in->log->line);
 	if (!cpu)
 		return;
 	for (size_t i = 0; i < in->cells; i++)
-		lshwc_count(log, cpu, header->column[i], in->cell[i]);
+		lshwc_count(log, header->column[i], in->cell[i]);
 	if (in->unfinished && ends_short(log, cpu, header->column[header->last]))
 		input_cut_off(in);
 	else
@@ -141,8 +153,7 @@ bool lshwc_read_csv(struct input *in)
 }
 
 /* With -x, the number of a counter is hexadecimal too. */
-static void read_counter(struct lshwc *log, struct lshwc_cpu *cpu, const char *id, const char *name,
-			 const char *value)
+static void read_counter(struct lshwc *log, const char *id, const char *name, const char *value)
 {
 	u64 number;
 	const char *fault = spelled_count(id, log->hex, &number);
@@ -150,10 +161,10 @@ static void read_counter(struct lshwc *log, struct lshwc_cpu *cpu, const char *i
 	if (fault)
 		log_fault(log->in->log, "the id '%.40s' %s", id, fault);
 	else
-		lshwc_count(log, cpu, lshwc_column(log, number, name), value);
+		lshwc_count(log, lshwc_column(log, number, name), value);
 }
 
-static void read_measurement(struct lshwc *log, json_t *measurement)
+static void read_measurement(struct lshwc *log, json_t *measurement, u64 line)
 {
 	struct lshwc_cpu *cpu = NULL;
 	struct clock clock;
@@ -161,21 +172,26 @@ static void read_measurement(struct lshwc *log, json_t *measurement)
 	size_t i;
 
 	if (input_clock(log->in, json_text(measurement, "date_time"), &clock))
-		cpu = lshwc_row(log, clock, json_text(measurement, "cpu"));
+		cpu = lshwc_row(log, clock, json_text(measurement, "cpu"), line);
 	if (!cpu)
 		return;
 	json_array_foreach(json_object_get(measurement, "counters"), i, counter)
-		read_counter(log, cpu, json_text(counter, "id"), json_text(counter, "name"),
+		read_counter(log, json_text(counter, "id"), json_text(counter, "name"),
 			     json_text(counter, "value"));
 	lshwc_row_done(log, cpu);
 }
 
 static void read_object(struct lshwc *log, json_t *object)
 {
+	json_t *info = json_object_get(json_object_get(object, "lshwc") ?: object, "cpumcf info");
+
+	lshwc_version(log, json_text(info, "counter second"));
 	if (json_object_get(object, "counters"))
-		read_measurement(log, object);
+		read_measurement(log, object, log->in->log->line);
 	else if (json_object_get(object, "meta"))
 		log->new_run = true;
+	else if (!info && !json_object_get(object, "lshwc") && !json_object_get(object, "measurements"))
+		input_stray(log->in);
 }
 
 bool lshwc_read_json(struct input *in, json_t *first)
@@ -184,7 +200,8 @@ bool lshwc_read_json(struct input *in, json_t *first)
 	json_t *record;
 
 	if (!json_object_get(first, "meta") && !json_object_get(first, "lshwc") &&
-	    !json_object_get(first, "measurements") && !json_object_get(first, "counters"))
+	    !json_object_get(first, "measurements") && !json_object_get(first, "cpumcf info") &&
+	    !json_is_array(json_object_get(first, "counters")))
 		return false;
 	log = lshwc_begin(in);
 	read_object(log, first);
@@ -207,55 +224,95 @@ static bool split_pair(struct input *in, const char **key, const char **value)
 	return true;
 }
 
-static bool is_pair_of(const struct input *in, const char *path)
+/* The index after "@list[" in a pair's path, or -1 */
+static long index_in(const struct input *in, const char *list)
 {
-	return in->cells == 2 && strstr(in->cell[0], path);
+	const char *found = strstr(in->cell[0], list);
+
+	return found ? strtol(found + strlen(list), NULL, 10) : -1;
 }
 
-/* Each measurement is gathered into the object that JSON would have. */
+/**
+ * struct pairs - a measurement, gathered into the object that JSON would have
+ * @measurement: that object, or NULL
+ * @index: its own in the log
+ * @line: where it began
+ * @counters: its list
+ * @values: how many of those have a value
+ * @last_values: how many had in the one before
+ */
+struct pairs {
+	json_t *measurement;
+	long index;
+	u64 line;
+	json_t *counters;
+	size_t values, last_values;
+};
+
+static void finish_pairs(struct lshwc *log, struct pairs *pairs)
+{
+	if (!pairs->measurement)
+		return;
+	read_measurement(log, pairs->measurement, pairs->line);
+	json_decref(pairs->measurement);
+	*pairs = (struct pairs){ .last_values = pairs->values };
+}
+
+static void take_pair(struct lshwc *log, struct pairs *pairs, const char *key, const char *value)
+{
+	long index = index_in(log->in, "measurements["), counter = index_in(log->in, "counters[");
+	json_t *object;
+
+	if (index != pairs->index)
+		finish_pairs(log, pairs);
+	if (index < 0) {
+		if (!strcmp(key, "counter second"))
+			lshwc_version(log, value);
+		log->new_run = true;
+		return;
+	}
+	if (!pairs->measurement) {
+		*pairs = (struct pairs){ json_object(), index, log->in->log->line, json_array(),
+					 .last_values = pairs->last_values };
+		json_object_set_new(pairs->measurement, "counters", pairs->counters);
+	}
+	if (counter >= Z_COUNTERS) {
+		log_fault(log->in->log, "a measurement has more than %d counters", Z_COUNTERS);
+		return;
+	}
+	while ((long)json_array_size(pairs->counters) <= counter)
+		json_array_append_new(pairs->counters, json_object());
+	object = counter < 0 ? pairs->measurement : json_array_get(pairs->counters, counter);
+	pairs->values += !strcmp(key, "value") && !json_object_get(object, key);
+	if (counter < 0 ? !strcmp(key, "date_time") || !strcmp(key, "cpu") :
+			  !strcmp(key, "name") || !strcmp(key, "id") || !strcmp(key, "value"))
+		json_object_set_new(object, key, json_string(value));
+}
+
 bool lshwc_read_pairs(struct input *in)
 {
-	json_t *measurement = NULL, *counters = NULL, *counter = json_object();
+	struct pairs pairs = {};
 	const char *key, *value;
 	struct lshwc *log;
-	size_t whole = 0;
 
-	if (!split_pair(in, &key, &value) || !is_pair_of(in, "measurements[")) {
-		json_decref(counter);
+	if (!split_pair(in, &key, &value) ||
+	    (index_in(in, "measurements[") < 0 && !starts_with(in->cell[0], "lshwc.")))
 		return false;
-	}
 	log = lshwc_begin(in);
 	do {
-		if (!split_pair(in, &key, &value) || in->unfinished)
-			continue;
-		if (!strcmp(key, "date_time")) {
-			if (measurement)
-				read_measurement(log, measurement);
-			whole = json_array_size(counters);
-			json_decref(measurement);
-			counters = json_array();
-			measurement = json_pack("{s:o}", "counters", counters);
-		}
-		if (!is_pair_of(in, "measurements["))
-			continue;
-		if (!is_pair_of(in, "counters[")) {
-			if (!strcmp(key, "date_time") || !strcmp(key, "cpu"))
-				json_object_set_new(measurement, key, json_string(value));
-		} else if (!strcmp(key, "name") || !strcmp(key, "id") || !strcmp(key, "value")) {
-			json_object_set_new(counter, key, json_string(value));
-		}
-		if (!strcmp(key, "value") && json_array_size(counters) < Z_COUNTERS) {
-			json_array_append_new(counters, counter);
-			counter = json_object();
-		}
+		if (in->unfinished)
+			input_cut_off(in);
+		else if (split_pair(in, &key, &value))
+			take_pair(log, &pairs, key, value);
+		else if (in->cells)
+			input_stray(in);
 	} while (input_line(in));
 
-	if (json_array_size(counters) < max_t(size_t, whole, 1))
+	if (pairs.measurement && pairs.values < max_t(size_t, pairs.last_values, 1))
 		input_cut_off(in);
 	else
-		read_measurement(log, measurement);
-	json_decref(measurement);
-	json_decref(counter);
+		finish_pairs(log, &pairs);
+	json_decref(pairs.measurement);
 	lshwc_end(log);
 	return true;
 }

@@ -2,24 +2,10 @@
 /* cpum_cf: IBM Z's CPU-measurement counter facility. */
 #include "lib/pmu/cpum_cf/cpum_cf.h"
 
-/* perf has a name of its own for the cycles, and writes a raw event as "r" and hexadecimal. */
-static bool z_owns(char **name)
+static bool z_owns(const char *name)
 {
-	char *ours = NULL;
-	u64 raw;
-
-	if (!strcasecmp(*name, "cycles") || !strcasecmp(*name, "cpu-cycles"))
-		ours = xstrdup(z_counter_name(NULL, 0));
-	else if (**name == 'r' && parse_hex(*name + 1, &raw) && raw < Z_COUNTERS)
-		ours = xasprintf("event=%llu", raw);
-	if (ours) {
-		free(*name);
-		*name = ours;
-		return true;
-	}
-
 	for (size_t i = 0; z_models[i]; i++)
-		if (z_counter_number(z_models[i], *name) >= 0)
+		if (z_counter_number(z_models[i], name) >= 0)
 			return true;
 	return false;
 }
