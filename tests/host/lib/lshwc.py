@@ -29,22 +29,22 @@ def _number(value, options):
     return f"{value:x}" if "x" in options else f"{value:#x}" if "X" in options else str(value)
 
 
-def _csv(rows, options):
+def _csv(rows, options, numbers):
     headings = [f"{'B' if n < 32 else 'E'}{n}" if "s" in options
-                else f"{NAMES.get(n, 'Counter')}({n})" for n in NUMBERS]
+                else f"{NAMES.get(n, 'Counter')}({n})" for n in numbers]
     lines = [["Date", "Time", "CPU", *headings]]
     lines += [[f"{time:%F}", f"{time:%T}", cpu.title() if isinstance(cpu, str) else f"CPU{cpu}",
-               *(_number(counts.get(n, 0), options) for n in NUMBERS)]
+               *(_number(counts.get(n, 0), options) for n in numbers)]
               for time, cpu, counts in rows]
     quote = '"' if "q" in options else ""
     return "".join(",".join(quote + cell + quote for cell in line) + "\n" for line in lines)
 
 
-def _measurements(rows, options):
+def _measurements(rows, options, numbers):
     return [{"date_time": f"{time:%F %T%z}", "time_epoch": int(time.timestamp()), "cpu": cpu,
              "counters": [{**({"name": NAMES[n].lower()} if n in NAMES else {}),
                            "id": f"<{_number(n, options)}>",
-                           "value": f"<{_number(counts.get(n, 0), options)}>"} for n in NUMBERS]}
+                           "value": f"<{_number(counts.get(n, 0), options)}>"} for n in numbers]}
             for time, cpu, counts in rows]
 
 
@@ -58,13 +58,13 @@ def _pairs(measurements):
                     for at, counter in enumerate(one["counters"]) for key, value in counter.items())
 
 
-def log(intervals, options="", form="csv", step=60):
-    """As from lshwc -f FORM with these one-letter options."""
-    rows = reads(intervals, options, step)
+def render(rows, options="", form="csv", numbers=NUMBERS):
+    """These rows of (time, CPU, counts), with a column for each of the counters."""
     if form == "csv":
-        return _csv(rows, options)
+        return _csv(rows, options, numbers)
     meta = {"meta": {"api_level": 1}}
-    body = {"cpumcf info": {"counter first": 3}, "measurements": _measurements(rows, options)}
+    body = {"cpumcf info": {"counter first": 3},
+            "measurements": _measurements(rows, options, numbers)}
     if form == "json":
         text = json.dumps({**meta, "lshwc": body}, indent=2)
     elif form == "pairs":
@@ -73,3 +73,8 @@ def log(intervals, options="", form="csv", step=60):
         text = "\n".join(("\x1e" if form == "json-seq" else "") + json.dumps(part)
                          for part in (meta, body))
     return re.sub(r'"<(\w+)>"', r'"\1"' if "q" in options else r"\1", text) + "\n"
+
+
+def log(intervals, options="", form="csv", step=60):
+    """As from lshwc -f FORM with these one-letter options."""
+    return render(reads(intervals, options, step), options, form)
