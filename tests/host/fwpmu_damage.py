@@ -305,7 +305,9 @@ class Case:
         if self.sound:
             if abs(report["seconds"] - self.history.times[-1]) > 1:
                 faults.append(f"{report['seconds']} seconds, not {self.history.times[-1]:.3f}")
-            if report["gap_count"] or (named and self.kind is Case.good):
+            # A thread that slept looks like one whose rows were dropped.
+            quiet = self.kind is Case.good and not self.form.omits_sleepers
+            if report["gap_count"] or (named and quiet):
                 faults.append(f"damage is reported, with {report['gap_count']} gaps")
             return ("failed", faults + notes) if faults else ("right", [])
         if not faults:

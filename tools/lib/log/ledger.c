@@ -94,6 +94,22 @@ static void post(struct ledger *ledger, struct account *account, u64 line)
 	account->place->gap = account->place->gap ?: now.gap;
 }
 
+static void note_idle(struct log *log, const struct sheet *sheet, const struct reading *place, u64 line)
+{
+	log_note(log, line, "Where a %s has no rows, such as %s, it is taken to have counted nothing",
+		 sheet->scope->name, place->id);
+}
+
+static void note_newcomer(struct log *log, const struct account *account, u64 line)
+{
+	if (account->sheet->scope->idles)
+		note_idle(log, account->sheet, account->place, line);
+	else
+		log_note(log, line,
+			 "Some counters have no rows at first, such as " COUNTER_FORMAT "; earlier figures are without them",
+			 COUNTER(account));
+}
+
 /* Where perf leaves out what is 0, a place has all the events that any place has. */
 static void fill_idle(struct ledger *ledger, const struct sheet *sheet, u64 line)
 {
@@ -101,9 +117,7 @@ static void fill_idle(struct ledger *ledger, const struct sheet *sheet, u64 line
 		struct reading *place = *at;
 
 		if (!place->present && place->width)
-			log_note(ledger->log, line,
-				 "A %s without rows, such as %s, is taken to have counted nothing",
-				 sheet->scope->name, place->id);
+			note_idle(ledger->log, sheet, place, line);
 		for (size_t i = 0; place->present && !place->gap && i < sheet->events.count; i++) {
 			double *slot = log_slot(ledger->log, place, i);
 
@@ -122,9 +136,7 @@ void ledger_close(struct ledger *ledger, u64 line)
 	struct log *log = ledger->log;
 
 	for (size_t i = ledger->known; ledger->closed && i < ledger->count; i++)
-		log_note(log, line,
-			 "Some counters have no rows at first, such as " COUNTER_FORMAT "; earlier figures are without them",
-			 COUNTER(ledger->account[i]));
+		note_newcomer(log, ledger->account[i], line);
 	/* A row for a whole sum replaces those for its parts. */
 	for (int part = 1; part >= 0; part--)
 		for_each(account, ledger->account, ledger->count)

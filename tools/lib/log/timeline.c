@@ -43,7 +43,7 @@ static bool is_near(double value, double to, double share)
 /* A program that sleeps between reads falls behind, and now and then by a whole second. */
 static bool keeps(const struct timeline *timeline, double step, double usual)
 {
-	return is_near(step, usual, JITTER) || (!timeline->steady && usual > 2 && step == usual + 1);
+	return is_near(step, usual, JITTER) || (!timeline->steady && step == usual + 1);
 }
 
 static struct pace pace_around(const struct timeline *timeline, const struct moment *moment)
