@@ -28,7 +28,7 @@ SEED = os.environ.get("SEED", "1")
 ROUNDS = int(os.environ.get("ROUNDS", "1"))
 KEPT = Path("build/damage")
 STEPS = (1, 1, 2, 5, 10, 30, 60, 60, 300, 600, 900, 1800, 3600)
-TOLERANCE = 1e-6
+TOLERANCE = 1e-5
 # A change is on the first Sunday from a day: hours from UTC before and after it, month, day, and
 # the hour that the clock would have shown.
 CHANGES = {

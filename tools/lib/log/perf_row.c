@@ -30,15 +30,27 @@ static bool is_time(const char *text, double *time)
 	return is_real(text, time) && *time > 0 && *time < 1e10;
 }
 
-static bool is_thread(const char *text)
-{
-	return strchr(text, '-') && is_digits(strrchr(text, '-') + 1);
-}
-
-/* Such as S0, N1, S0-D0-C1 and S0-D0-L3-ID0 */
+/* Such as S0, N1, S0-D0-C1 and S0-D0-L3-ID0.  What the kernel does not tell is -1. */
 static bool is_aggregate(const char *text)
 {
-	return *text && strchr("SNsn", *text) && isdigit((unsigned char)text[1]);
+	if (!*text || !strchr("SNsn", *text) || isalpha((unsigned char)text[1]))
+		return false;
+	do {
+		size_t letters = 0, digits;
+
+		while (isalpha((unsigned char)text[letters]))
+			letters++;
+		digits = starts_with(text + letters, "-1") ? 2 : strspn(text + letters, DIGITS);
+		if (!letters || !digits)
+			return false;
+		text += letters + digits;
+	} while (*text == '-' && *++text);
+	return !*text;
+}
+
+static bool is_thread(const char *text)
+{
+	return strchr(text, '-') && is_digits(strrchr(text, '-') + 1) && !is_aggregate(text);
 }
 
 static char separator_of(struct input *in)
@@ -90,7 +102,9 @@ static bool is_running(struct perf_row *row, struct input *in, int at)
 static enum perf_line from_value(struct perf_row *row, struct input *in, int value)
 {
 	const char *text = input_cell(in, value);
-	bool split = separator_of(in) == ',' ? is_digits(input_cell(in, value + 1)) :
+	const char *next = input_cell(in, value + 1);
+	/* A scaled value has two decimals, which may follow a decimal comma. */
+	bool split = separator_of(in) == ',' ? is_digits(next) && strlen(next) == 2 :
 					       !strcasecmp(text, "<not");
 	int unit = value + 1 + split, cgroup = event_end(in, unit + 1), running = cgroup, end;
 	double number;
@@ -110,8 +124,7 @@ static enum perf_line from_value(struct perf_row *row, struct input *in, int val
 		end -= separator_of(in) == ',' && !strchr(in->cell[end - 1], '.') ? 2 : 1;
 	for (int i = cgroup; i < running + 5; i++)
 		row->repeats |= is_variance(input_cell(in, i));
-	row->value = split ? xasprintf("%s%c%s", text, *text == '<' ? ' ' : '.', input_cell(in, value + 1)) :
-			     xstrdup(text);
+	row->value = split ? xasprintf("%s%c%s", text, *text == '<' ? ' ' : '.', next) : xstrdup(text);
 	row->has_unit = *input_cell(in, unit);
 	row->event = joined(in, unit + 1, cgroup);
 	row->cgroup = joined(in, cgroup, end);

@@ -124,8 +124,10 @@ static enum belief belief_in(const struct timeline *timeline, const struct momen
 		return CERTAIN;
 	if (pace.work && is_near(moment->work, pace.work, EXACT))
 		return UNTIMED;
+	/* Where whole CPUs were counted, none can have run for longer than the step. */
 	if (moment->step < pace.step && moment->last)
-		return CERTAIN;
+		return is_near(pace.work, round(pace.work / pace.step) * pace.step, EXACT) &&
+		       moment->work > expected + pace.work * EXACT ? UNTIMED : CERTAIN;
 	/* A missing interval makes the step at least twice as long. */
 	return moment->step < 1.5 * pace.step ||
 	       (expected && is_near(moment->work, expected, 0.25)) ? LIKELY : UNTIMED;
