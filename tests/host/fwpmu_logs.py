@@ -4,6 +4,7 @@
 
 import datetime
 import itertools
+import re
 
 from lib import logs, lshwc
 from lib.tap import check, done_testing
@@ -20,6 +21,22 @@ def gives(name, text, *arguments, or_refused=False, **wanted):
     else:
         got = wanted if or_refused and logs.is_refusal(failure) else failure
     check(name, got, wanted)
+
+
+def refused(name, text, cause, *arguments):
+    failure = logs.report(text, *arguments)[1]
+    check(name, (logs.is_refusal(failure), cause if cause in (failure or "") else failure),
+          (True, cause))
+
+
+def noted(name, text, words, *arguments):
+    notes = logs.report(text, *arguments)[0]["notes"]
+    check(name, words if any(words in note for note in notes) else notes, words)
+
+
+def sections(text, *arguments):
+    return {(one["pmu"], one["scope"], one["modifiers"]): one
+            for one in logs.report(text, *arguments)[0]["sections"]}
 
 
 def line(event, rate, running=2, **rest):
@@ -85,6 +102,107 @@ def perf_stat():
                "json"), cpi=3)
 
 
+def cgroups_and_threads():
+    own = {"/": 1, "web": 2, "web/api": 4, "web/api/v2": 8, "web2": 16}
+    whole = {name: sum(rate for inner, rate in own.items()
+                       if name in ("/", inner) or inner.startswith(f"{name}/")) for name in own}
+    wrong = []
+    for chosen in (one for count in (1, 2, 3) for one in itertools.permutations(own, count)):
+        rate = G * sum(rate for inner, rate in own.items() if any(
+            name in ("/", inner) or inner.startswith(f"{name}/") for name in chosen))
+        section = sections(perf([[line("cycles", whole[name] * G, cgroup=name) for name in chosen]]
+                                * 2))["cpu", "cgroup", ""]
+        cycles = section["figures"]["cycles"]
+        if ((cycles["value"], cycles["peak"], section["totals"]["CPU_CYCLES"], section["places"])
+                != (rate, rate, 4 * rate, {name: {"cycles": whole[name] * G} for name in chosen})):
+            wrong.append(chosen)
+    check("no cgroup counts twice, whichever are named in whichever order", wrong, [])
+    gives("a cgroup that is spelled in two ways",
+          perf([[line("cycles", G, cgroup="web"), line("cycles", G, cgroup="/web/")]] * 2), cycles=G)
+
+    names = ["a,b;c|d", "12 34", "CPU0", "S0-D0-C1", "x:u", "5,00", "März", "-1"]
+    rows = [(f"{name}-{n + 1}", 10**n) for n, name in enumerate(names)]
+    for separator in ",;:| \t":
+        text = "".join(separator.join(["2.000000000", name, str(2 * rate), "", "cycles", "9", "100.00",
+                                       "", "\n"]) for name, rate in rows)
+        check(f"threads of any name, with -x {separator!r}",
+              sections(text)["cpu", "thread", ""]["places"],
+              {name: {"cycles": rate} for name, rate in rows})
+    busy, late = thread("db-7", 2 * G), thread("job-8", 4 * G)
+    check("a thread's rate is over the whole log",
+          sections(perf([busy, busy + late, busy, busy]))["cpu", "thread", ""]["places"]["job-8"]["cycles"], G)
+    gives("a place that the kernel does not number is no thread",
+          perf([[line("cycles", 25, place={"die": "S0-D-1", "counters": 4})]] * 2), cycles=25)
+    gives("more threads than there may be CPUs",
+          perf([[line("cycles", 1, place={"thread": f"t-{n}"}) for n in range(10000)]]), cycles=10000)
+    refused("a chip's event in a cgroup", perf([[line("hv_24x7/A,chip=0/", 1, cgroup="web")]]),
+            "counts for a whole chip")
+
+
+def names_of_events():
+    for given, kept in {"u": "u", "ku": "uk", "Du": "u", "ukh": "", "HG": "", "G": "G", "Ippp": "I",
+                        "PSWebD": ""}.items():
+        check(f"the modifiers {given} are {kept!r}",
+              list(sections(perf([[line(f"cycles:{given}", G), line(f"cpum_cf/event=1/{given}", G)]]))),
+              [("cpum_cf", "cpu", kept)])
+    gives("user-only figures say so", perf([pair(3 * G, G, ":u")] * 2), cpi=None, **{"cpi:u": 3})
+
+    spellings = ["cycles", "cpu-cycles", "CPU_CYCLES", "r0", "cpum_cf/cpu-cycles/",
+                 "cpum_cf/event=0x0/", "cpum_cf/config=0/", "cpum_cf/CPU_CYCLES/D"]
+    check("any two spellings of a counter count once",
+          [two for two in itertools.product(spellings, repeat=2) if [4 * G] != list(sections(
+              perf([[line(name, G) for name in two]] * 2),
+              "--machine", "z16")["cpum_cf", "cpu", ""]["totals"].values())], [])
+    refused("two counters under one name", perf([[line("mine", G), line("mine", 2 * G)]] * 2),
+            "give each its own name=")
+    gives("a nest event by its units, and as their sum",
+          perf([[line("nest_mcs01/PM_MCS_X/", 1), line("PM_MCS_X", 3), line("nest_mcs23/PM_MCS_X/", 2)]]),
+          PM_MCS_X=3)
+
+    anywhere = [*pair(2 * G, G), line("r2", G / 100), line("r4", G / 100)]
+    for machine, pmu, l1mp in ((None, "cpu", None), ("power10", "cpu", None), ("z16", "cpum_cf", 2)):
+        arguments = ["--machine", machine] if machine else []
+        check(f"cycles and r2 on {machine or 'an unknown machine'}",
+              list(sections(perf([anywhere]), *arguments)), [(pmu, "cpu", "")])
+        gives("have Z's metrics only on Z", perf([anywhere]), *arguments, cpi=2, l1mp=l1mp)
+    gives("a later row shows that it is a Z", perf([[*anywhere, line("L1I_PENALTY_CYCLES", 1)]]), l1mp=2)
+
+    refused("a level that perf -a added up", perf([[line("kvm-hv/host_heap/", 4 * G, running=8)]] * 2),
+            "over 4 CPUs")
+    rises = perf([[line("kvm-hv/host_heap/", G)]] * 6).splitlines(True)
+    refused("rises of a level, of which one is missing", "".join(rises[:2] + rises[3:]), "line 3: ")
+    noted("an event that perf could not open", perf([pair(G, G)]).replace(
+        "2000000000,,cycles", "<not supported>,,cycles"), "such as cycles, are left out (line 1)")
+    noted("more events than get figures", perf([[line(f"event{n}", 1) for n in range(40)]]),
+          "from event32 on")
+    refused("a row without its running time", perf([pair(G, G)] * 2).replace(
+        "instructions,2000000000,100.00", "instructions", 1), "line 2: it begins like a row")
+    by_cpu = perf([[line("cycles", G, place={"cpu": cpu}) for cpu in (0, 1)]] * 3).splitlines(True)
+    refused("rows sorted by CPU", "".join(by_cpu[::2] + by_cpu[1::2]), "line 4: the time starts again")
+
+
+def running_sums():
+    loads = [(3, 1), (1, 1), (4, 2), (0, 5), (2, 2), (3, 1), (1, 1), (6, 0), (1, 3)]
+
+    def log(times):
+        cpus = [list(itertools.accumulate([40, *(30 * G * load[cpu] for load in loads)]))
+                for cpu in (0, 1)]
+        for _ in range(times):
+            cpus = [list(itertools.accumulate(counts)) for counts in cpus]
+        return counters((30 * read, label, cycles) for read, (a, b) in enumerate(zip(*cpus, strict=True))
+                        for label, cycles in ((0, a), (1, b), ("total", a + b)))
+
+    refused("running sums are not guessed", log(1), "--running-sums yes")
+    check("but undone when the user says so, also in a second run",
+          sections(log(1) + log(1).replace(",09:", ",10:"), "--running-sums", "yes"),
+          sections(log(0) + log(0).replace(",09:", ",10:")))
+    refused("unless a read is missing", re.sub(r".*09:32:00.*\n", "", log(1)), "missing",
+            "--running-sums", "yes")
+    noted("two intervals may be either", "".join(log(1).splitlines(True)[:10]), "lshwc 2.17 to 2.23")
+    gives("a load that only grows", counters((30 * n, "total", 30 * G * n * n) for n in range(11)),
+          "--running-sums", "no", cycles=1e10)
+
+
 def lshwc_csv():
     totals = itertools.accumulate(30 * G * rate for rate in (0, 3, 4, 2, 3, 5, 1, 3, 2, 4, 3))
     gives("the running sums of lshwc 2.17 to 2.23",
@@ -104,6 +222,15 @@ def lshwc_csv():
     gives("rows of increases are filtered out",
           counters([(0, "total", 8), *((time, "delta", 90 * G) for time in (30, 60, 90, 600))]),
           cycles=3e9, or_refused=True)
+    both = counters((30 * n, label, G * n * share) for n in range(4)
+                    for label, share in ((0, 30), (1, 60), ("total", 90)))
+    noted("one CPU's rows are filtered out", re.sub(r".*CPU1.*\n", "", both), "do not add up")
+    noted("a column of somebody's own", both.replace("CPU,", "CPU,remark,").replace(
+        "Total,", "Total,x,").replace("CPU0,", "CPU0,,").replace("CPU1,", "CPU1,,"), "such as 'remark'")
+    z17 = lshwc.log([{0: {0: 8, 1: 4}}], form="json").replace('"counter first"', '"counter second": 8, "x"')
+    refused("a z17's JSON is no log of a z16", z17, "no log of a z16", "--machine", "z16")
+    refused("nor is a log with a z17's names", both.replace("INSTRUCTIONS(1)", "NNPA_INST_ONCHIP(272)"),
+            "as on a z17: this is no log of a z16", "--machine", "z16")
 
 
 def watch():
@@ -115,6 +242,9 @@ def watch():
 
 
 perf_stat()
+cgroups_and_threads()
+names_of_events()
+running_sums()
 lshwc_csv()
 watch()
 done_testing()

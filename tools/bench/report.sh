@@ -39,7 +39,7 @@ measure "mawk" mawk -F, '{ for (i = 4; i <= NF; i++) sum[i] += $i } END { for (i
 mawk=$ms
 measure "report" "$work/fwpmu" report --machine z16 "$work/week"
 
-at_most "$ms" "$mawk" "the report is as fast as mawk"
+at_most "$ms" $((mawk / 2)) "the report takes at most half of mawk's time"
 at_most "$ms" $((12 * tenth)) "ten times the rows take at most twelve times as long"
 at_most "$kib" 65536 "it needs less than 64 MiB"
 done_testing

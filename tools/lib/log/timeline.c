@@ -11,7 +11,7 @@
 #include "lib/log/timeline.h"
 
 #define HOUR		3600.0
-#define JITTER		0.05
+#define JITTER		0.04
 #define EXACT		0.02
 
 struct held_reading {

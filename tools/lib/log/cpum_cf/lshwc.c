@@ -254,7 +254,7 @@ static const char *misfit(const struct lshwc *log, bool summed)
 	if (!summed && !log->deltas && counts_fell(log))
 		return "a count falls, and without the Total or Delta row nothing tells whether lshwc had -d";
 	if (log->timeline.chained && (cpus_changed(log) || counts_fell(log)))
-		return "CPUs come or go, or the sums fall, so they are no running sums that can be undone";
+		return "reads or CPUs are missing, or these are no running sums";
 	return NULL;
 }
 
