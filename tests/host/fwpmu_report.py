@@ -161,6 +161,7 @@ def perf_stat():
     gives("and a decimal comma", decimal_comma, wanted)
     for separator in ";: ":
         gives(f"-x '{separator}'", re.sub(r",(?!domain|core)", separator, text), wanted)
+    gives("saved again with semicolons", text.replace(",", ";"), wanted)
     gives("a count that fell", text.replace("<not counted>", str(2**64 - 5)), wanted)
     gives("an event that two groups count", re.sub(r"(.*INST.*\n)", r"\1\1", text), wanted)
     gives("a last interval that is cut off", text[:-200], {"cpi": 4})

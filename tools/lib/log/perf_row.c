@@ -59,12 +59,12 @@ static char separator_of(struct input *in)
 }
 
 /* The cells from @from up to @to, as a string to free */
-static char *joined(struct input *in, int from, int to)
+static char *joined(struct input *in, int from, int to, char with)
 {
 	char *text = NULL;
 
 	while (from < to)
-		append(&text, (char []){ separator_of(in), '\0' }, "%s", input_cell(in, from++));
+		append(&text, (char []){ with, '\0' }, "%s", input_cell(in, from++));
 	return text;
 }
 
@@ -126,8 +126,9 @@ static enum perf_line from_value(struct perf_row *row, struct input *in, int val
 		row->repeats |= is_variance(input_cell(in, i));
 	row->value = split ? xasprintf("%s%c%s", text, *text == '<' ? ' ' : '.', next) : xstrdup(text);
 	row->has_unit = *input_cell(in, unit);
-	row->event = joined(in, unit + 1, cgroup);
-	row->cgroup = joined(in, cgroup, end);
+	/* Terms were split at commas, even if a spreadsheet has saved them with another separator. */
+	row->event = joined(in, unit + 1, cgroup, strchr(": ", separator_of(in)) ? separator_of(in) : ',');
+	row->cgroup = joined(in, cgroup, end, separator_of(in));
 	return PERF_COUNT;
 }
 
@@ -146,7 +147,7 @@ enum perf_line perf_row_of_cells(struct perf_row *row, struct input *in)
 
 		if (line == PERF_UNKNOWN)
 			continue;
-		row->place = joined(in, 1, last + 1);
+		row->place = joined(in, 1, last + 1, separator_of(in));
 		row->thread = true;
 		return line;
 	}
