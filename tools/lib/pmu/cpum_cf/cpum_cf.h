@@ -14,7 +14,10 @@ extern const char *const z_models[];
 
 /* One of z_models[], by its name or a machine type such as "3931"; or NULL. */
 const char *z_model(const char *name);
-/* With no @model, these know the basic and problem-state sets.  They return NULL and -1. */
+/*
+ * With no @model, these know the counters that are the same on all.  They return NULL
+ * and -1.  A @name may be in any letter case, or one of lshwc's short ones, such as C64.
+ */
 const char *z_counter_name(const char *model, unsigned int number);
 int z_counter_number(const char *model, const char *name);
 
