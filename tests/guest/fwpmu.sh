@@ -52,7 +52,7 @@ fwpmu sim set kvm-hv/host_heap/ 4096
 await ',cpu,1,cpi,'
 fails "stop is refused meanwhile" "fwpmu (pid $watcher)" fwpmu sim stop
 stop_watch
-is "$(amount hv_24x7,chip,0,memory_read) $(amount hv_24x7,chip,1,memory_read)" "0.00 524.00" \
+is "$(amount hv_24x7,chip,0,memory_read) $(amount hv_24x7,chip,1,memory_read)" "0.00 524.29" \
 	"watch shows the traffic of a socket's second chip"
 is "$(amount imc,chip,2,memory_read) $(amount imc,chip,6,memory_read)" "0.00 524.29" "and the nest's"
 is "$(amount core,3,cycles) $(amount cpu,1,instructions)" "12345.00 678.00" "cycles and instructions"

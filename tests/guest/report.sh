@@ -57,7 +57,7 @@ is "$(totals again)" "$(totals power)" "they are played again with the same tota
 
 cat >usual <<END
 time,pmu,scope,id,metric,value,unit,seconds,gap
-2026-03-22T13:09:10.000Z,hv_24x7,chip,1,memory_read,800,MB/s,1.000000000,
+2026-03-22T13:09:10.000Z,hv_24x7,chip,1,memory_read,819.2,MB/s,1.000000000,
 2026-03-22T13:09:10.000Z,kvm-hv,pool,heap,pool_used,8192,bytes,1.000000000,
 2026-03-22T13:09:10.000Z,hv_24x7,lpar,3,cycles,3000,1/s,1.000000000,
 2026-03-22T13:09:11.000Z,hv_24x7,lpar,3,cycles,1001,1/s,1.000000000,

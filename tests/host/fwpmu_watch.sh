@@ -21,24 +21,24 @@ for mc in 0 1 2 3; do
 done
 rules '9 1?000000001 *: 5 1005' '9 1?000010001 *: 0 2000' '9 2?0000?0001 *: 0 100' \
 	'9 1800030002 *: 0 900' '9 2000030002 *: 0 0' '9 18* *: 0 3000' '9 20* *: 0 2000'
-is "$(values memory_read -n 1)" "0=2096 1=4192" "Power10's reads, on both chips of one socket"
-is "$(values memory_write -n 1)" "0=104 1=104" "and its writes"
+is "$(values memory_read -n 1)" "0=2097.152 1=4194.304" "Power10's reads, on both chips of one socket"
+is "$(values memory_write -n 1)" "0=104.8576 1=104.8576" "and its writes"
 is "$(values cpi -n 1)" "0=1.5 1=1.5 2=1.5 3=" "cycles per instruction, where there are any"
 is "$(run watch -i 0.01 -n 1 --json | json '*j["readings"][0].values()')" \
-	"hv_24x7 chip 0 memory_read 2096.0 MB/s 1.0 None" "the same in JSON"
+	"hv_24x7 chip 0 memory_read 2097.152 MB/s 1.0 None" "the same in JSON"
 before=$(date +%s)
 time=$(TZ=EST5 run watch -i 0.01 -n 1 --csv | sed -n '2s/,.*//p')
 time=$(date -d "$time" +%s)
 ok "rows have the time, in UTC" test $((before <= time && time <= $(date +%s))) = 1
 table=$(flat watch -i 0.01 -n 1)
-has "$table" "0 5000 chip 0 2096.0 104.0 2200.0 ###########............. chip 1" "the table has bars"
+has "$table" "0 5000 chip 0 2097.2 104.9 2202.0 ###########............. chip 1" "the table has bars"
 is "$(printf %s "$table" | tr -d ' -~')" "" "and sends a pipe no control bytes"
 
 rules '9 1?000000001 *: 0 1000 500 1500 0x7000000000000000 0x70000000000003e8' '9 *: 0'
-is "$(values memory_read -n 5 | sed 's/ 1=0//g')" "0=2096 0=reset 0=2096 0=reset 0=2096" \
+is "$(values memory_read -n 5 | sed 's/ 1=0//g')" "0=2097.152 0=reset 0=2097.152 0=reset 0=2097.152" \
 	"a count that falls, or leaps, is a reset"
 rules '9 1?000000001 *: 0 EIO 2000 3000' '9 *: 0'
-is "$(values memory_read -n 3)" "0=outage 1=outage 0=outage 1=outage 0=2096 1=0" \
+is "$(values memory_read -n 3)" "0=outage 1=outage 0=outage 1=outage 0=2097.152 1=0" \
 	"a failed read spoils the intervals on both sides"
 has "$(flat watch -i 0.01 -n 1)" "chip 0 - - - gap: outage" "a gap in the table"
 is "$(run watch -i 0.01 -n 1 --json | json '*map(j["readings"][0].get, ("value", "gap"))')" \
@@ -73,13 +73,13 @@ lpar_rules '9 * 3 *: ETIMEDOUT'
 has "$(run watch -i 0.01 -n 1 --by lpar)" "leaving out lpar 3: Connection timed out" \
 	"and no absent partition"
 rules '9 *00010001 *: FAIL x2' '9 *00020002 *: FAIL x2' '9 *00030002 *: FAIL' '9 *: 0 1'
-is "$(values memory_write -n 1) $(values cycles -n 1)" "0=1.04 1=1.04 0=1 1=1 2=1" \
+is "$(values memory_write -n 1) $(values cycles -n 1)" "0=1.048576 1=1.048576 0=1 1=1 2=1" \
 	"chips and cores are left out only if they stay away"
 
 ln -sf "$work/cpumask" "$PMUS/hv_24x7/cpumask"
 put "$work/cpumask" 0
 rules '9 * 0 0 *: 0 1000 OFFLINE' '9 * 0 1 *: 7 2007' '9 *: 0'
-is "$(values memory_read -n 3 | sed 's/ 1=[^ ]*//g')" "0=2096 0=outage 0=4192" \
+is "$(values memory_read -n 3 | sed 's/ 1=[^ ]*//g')" "0=2097.152 0=outage 0=4194.304" \
 	"events whose CPU goes offline are opened on the PMU's new one"
 put "$work/cpumask" 0
 
@@ -96,8 +96,8 @@ for name in hv_24x7 fw_hv_24x7; do
 	event $name PM_MCS23_128B_RD_DISP_PORT01 'domain=1,offset=0x100,chip=?,lpar=0x0'
 done
 rules '9 *: 0 1000' '10 *: 0 2000'
-is "$(values memory_read -n 1)" "0=32 1=32" "POWER9's reads, through our driver if it is there"
-is "$(values memory_read -n 1 --pmu hv_24x7)" "0=16 1=16" "unless the other is named"
+is "$(values memory_read -n 1)" "0=32.768 1=32.768" "POWER9's reads, through our driver if it is there"
+is "$(values memory_read -n 1 --pmu hv_24x7)" "0=16.384 1=16.384" "unless the other is named"
 refuses "a mistyped PMU" 1 "did you mean fw_hv_24x7?" watch --pmu fw_hv_24x8
 
 new_machine
@@ -113,7 +113,7 @@ event core_imc CPM_NON_IDLE_INST event=16 512
 put "$SYSFS_PATH/devices/system/cpu/cpu4/topology/physical_package_id" 8
 put "$SYSFS_PATH/devices/system/cpu/cpu4/topology/core_id" 2048
 rules '1?? d0 0 4 *: 0 1000000' '1?? *: 7' '20 8 *: 0 3' '20 10 *: 0 2'
-is "$(values memory_read -n 1)" "0=outage 8=31232" "nest units add up; a silent engine is an outage"
+is "$(values memory_read -n 1)" "0=outage 8=32768" "nest units add up; a silent engine is an outage"
 is "$(values cycles -n 1)" "2048=1536" "PowerNV's cycles come from core_imc"
 
 new_machine
@@ -128,7 +128,7 @@ nest_reads() {
 	rules "11 *: $1"
 	values memory_read -n 1
 }
-is "$(nest_reads '0 1000000! 2000000')" 0=15616 "another chip's failure during a read is no gap"
+is "$(nest_reads '0 1000000! 2000000')" 0=16384 "another chip's failure during a read is no gap"
 is "$(nest_reads '0 1000000! EIO')" 0=outage "an engine that stops within the interval is one"
 is "$(nest_reads '0 1000000! 2000000!')" 0=outage "also if it posts once more as it stops"
 

@@ -161,7 +161,7 @@ static void test_catalog(void)
 static void test_power(void)
 {
 	counts = "PM_MCS01_128B_RD_DISP_PORT01=1000 PM_MCS23_128B_RD_DISP_PORT23=500";
-	metric("memory_read", "12");
+	metric("memory_read", "12.288");
 	metric("memory_rd_bw_chip", "24");
 	partial = true;
 	metric("memory_read", "it needs the event PM_MCS_128B_RD_DATA_BLOCKS_MC0_CHAN01");
