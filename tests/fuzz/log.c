@@ -7,7 +7,8 @@
 // libs: -lcsv -lsmartcols -ljansson -lm
 // seeds: tests/host/data/logs/[a-z]*
 /* Every reader of logs, and the report behind them.  The seeds have a log of each form. */
-#include <ctype.h>
+#include <wchar.h>
+#include <wctype.h>
 
 #include "fwpmu-report/output.h"
 #include "fwpmu-report/page.h"
@@ -17,8 +18,11 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
 static void printable(struct page *page, const char *text)
 {
-	for (; *text; text++)
-		assert(isprint((unsigned char)*text));
+	wchar_t *wide __autofree = xcalloc(strlen(text) + 1, sizeof(*wide));
+
+	assert(mbstowcs(wide, text, strlen(text)) != (size_t)-1);
+	for (const wchar_t *c = wide; *c; c++)
+		assert(iswprint(*c) && !(*c >= 0x202a && *c <= 0x202e) && !(*c >= 0x2066 && *c <= 0x2069));
 }
 
 static void heading(struct page *page, int level, const char *text)

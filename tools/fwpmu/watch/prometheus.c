@@ -56,7 +56,7 @@ static struct exported exported_as(const struct metric *metric)
 	return series;
 }
 
-/* All text is printable ASCII by now. */
+/* All text is printable UTF-8 by now. */
 static void put_escaped(FILE *out, const char *text, const char *special)
 {
 	for (; *text; text++) {

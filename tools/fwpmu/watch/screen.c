@@ -13,13 +13,15 @@
 void screen_init(struct screen *screen)
 {
 	struct winsize size = terminal_size();
+	locale_t user = newlocale(LC_CTYPE_MASK, "", NULL);
 
-	setlocale(LC_CTYPE, "");
 	*screen = (struct screen){
 		.columns = size.ws_col ?: 80,
 		.lines = strcmp(getenv("TERM") ?: "dumb", "dumb") ? size.ws_row : 0,
-		.utf8 = !strcmp(nl_langinfo(CODESET), "UTF-8"),
+		.utf8 = user && !strcmp(nl_langinfo_l(CODESET, user), "UTF-8"),
 	};
+	if (user)
+		freelocale(user);
 }
 
 struct pane *screen_pane(struct screen *screen)

@@ -47,7 +47,7 @@ static void add_column(struct drawing *drawing, const struct metric *metric)
 	int width = drawing->tabular ? CELL_WIDTH : metric->decimals + strlen("100");
 
 	for (size_t i = 0; i < metric->classes.count; i++)
-		width = max_t(int, width, strlen(metric->classes.item[i]));
+		width = max_t(int, width, text_width(metric->classes.item[i]));
 	if (!plain && !strcmp(metric->unit, "%"))
 		table_right(&drawing->table, width, "%s%%", metric->heading);
 	else if (!plain && !strcmp(metric->heading, metric->name))

@@ -8,7 +8,7 @@ void table_take(struct table *table, char *text)
 {
 	struct table_column *column = &table->column[table->cells.count % table->columns];
 
-	column->width = max_t(int, column->width, strlen(text));
+	column->width = max_t(int, column->width, text_width(text));
 	push(table->cells.item, table->cells.count, text);
 }
 
@@ -105,8 +105,10 @@ void table_print(const struct table *table, const char *indent, size_t width)
 	struct strings lines __autostrings = table_lines(table);
 
 	for (size_t i = 0; i < lines.count; i++) {
-		if (width > strlen("...") && strlen(lines.item[i]) > width)
-			memcpy(lines.item[i] + width - strlen("..."), "...", sizeof("..."));
-		printf("%s%s\n", indent, lines.item[i]);
+		const char *line = lines.item[i];
+		bool cut = width > strlen("...") && text_width(line) > width;
+		size_t room = cut ? width - strlen("...") : SIZE_MAX;
+
+		printf("%s%.*s%s\n", indent, (int)text_fit(line, &room), line, cut ? "..." : "");
 	}
 }

@@ -9,19 +9,20 @@
 void print_wrapped(const char *lead, const char *text)
 {
 	struct strings words __autostrings = strings_split(text, " ");
-	size_t indent = strlen(lead), column = indent;
+	size_t indent = text_width(lead), column = indent;
 
 	if (!words.count)
 		return;
 	fputs(lead, stdout);
 	for (size_t i = 0; i < words.count; i++) {
-		if (i && column + 1 + strlen(words.item[i]) > TEXT_WIDTH) {
+		if (i && column + 1 + text_width(words.item[i]) > TEXT_WIDTH) {
 			printf("\n%*s", (int)indent, "");
 			column = indent;
 		} else if (i) {
 			column += printf(" ");
 		}
-		column += printf("%s", words.item[i]);
+		fputs(words.item[i], stdout);
+		column += text_width(words.item[i]);
 	}
 	putchar('\n');
 }

@@ -10,10 +10,17 @@
 /* Add to a string that is NULL at first, with @separator between the pieces. */
 __printf(3, 4) void append(char **list, const char *separator, const char *fmt, ...);
 
-/* A copy of text that somebody else wrote, fit for a terminal. */
+/*
+ * A copy of text that somebody else wrote, fit for a terminal: printable UTF-8,
+ * with '?' for each other byte.  Clean it again after cutting it by bytes.
+ */
 char *clean_copy(const char *text, size_t len);
-/* The same of a string, which is freed */
+/* The same of a string, in place */
 char *cleaned(char *text);
+/* The columns that it takes on a terminal */
+size_t text_width(const char *text);
+/* How many of its bytes fit into *@columns, which becomes the columns that they take */
+size_t text_fit(const char *text, size_t *columns);
 /* Cut white space off both ends, in place. */
 char *trim(char *text);
 bool starts_with(const char *text, const char *start);

@@ -216,7 +216,7 @@ char *library_add(struct library *library, json_t *entries, const char *source)
 		add_entry(library, &at, &entry, source);
 		fault = entry.fault;
 		if (fault)
-			return xasprintf("entry %zu (%.60s): %s", i + 1, name, fault);
+			return cleaned(xasprintf("entry %zu (%.60s): %s", i + 1, name, fault));
 	}
 	return NULL;
 }

@@ -22,7 +22,7 @@ static const struct spelling functions[] = {
 
 void parser_fault(struct parser *p, const char *fmt, ...)
 {
-	char *cause __autofree = formatted(fmt);
+	char *cause __autofree = cleaned(formatted(fmt));
 
 	if (!p->fault)
 		p->fault = xasprintf("at character %td: %s", p->start - p->text + 1, cause);
@@ -38,6 +38,17 @@ static void unexpected(struct parser *p, const char *wanted)
 		parser_fault(p, "found '%.40s' where %s should be", p->word, wanted);
 }
 
+/* A name may have any character beyond ASCII. */
+static bool is_letter(unsigned char c)
+{
+	return isalpha(c) || !isascii(c);
+}
+
+static bool is_visible(unsigned char c)
+{
+	return isgraph(c) || !isascii(c);
+}
+
 /* An event with terms is PMU@TERMS@, in which perf wants ',', '=' and '-' escaped. */
 static void scan_name(struct parser *p)
 {
@@ -48,13 +59,13 @@ static void scan_name(struct parser *p)
 	for (const char *const *known = p->dialect->stems; known && *known; known++)
 		if (starts_with(c, *known))
 			stem = c + strlen(*known);
-	for (; isgraph((unsigned char)*c); c++) {
-		if (*c == '\\' && isgraph((unsigned char)c[1])) {
+	for (; is_visible(*c); c++) {
+		if (*c == '\\' && is_visible(c[1])) {
 			*out++ = *++c;
 		} else if (*c == '@') {
 			*out++ = '/';
 			inside = !inside;
-		} else if (inside || isalnum((unsigned char)*c) || strchr("_.:?#", *c) || c < stem) {
+		} else if (inside || is_letter(*c) || strchr("0123456789_.:?#", *c) || c < stem) {
 			*out++ = *c;
 		} else {
 			break;
@@ -92,7 +103,7 @@ void parser_scan(struct parser *p)
 		take_text(p, NUMBER, end - p->start);
 		if (!isfinite(number))
 			parser_fault(p, "the number is too large");
-	} else if (isalpha(first) || first == '_' || first == '#') {
+	} else if (is_letter(first) || first == '_' || first == '#') {
 		scan_name(p);
 	} else if (isgraph(first)) {
 		take_text(p, SIGN, 1);
