@@ -189,7 +189,7 @@ static void add_entry(struct library *library, size_t *at, struct entry *entry, 
 
 	if (json_object_get(entry->json, "ViewName"))
 		add_view(library, entry);
-	else if (json_object_get(entry->json, "EventName"))
+	else if (json_object_get(entry->json, "EventName") && !json_object_get(entry->json, "MetricExpr"))
 		add_alias(library, entry);
 	else if (!each.count)
 		add_metric(entry, at, source, formula_parse);

@@ -132,6 +132,8 @@ static unsigned int perf_word(struct parser *p)
 {
 	if (!strcmp(p->word, "duration_time"))
 		return emit(p, OP_SECONDS, 0, 0, 0);
+	if (!strcmp(p->word, "NaN"))
+		return emit_number(p, NAN);
 	return emit_name(p, OP_NAME, p->word);
 }
 
