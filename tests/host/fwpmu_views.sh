@@ -76,6 +76,32 @@ has "$(echo "$table" | xargs)" "chip 0 1.000M 5.000" "999,990 is rounded up to t
 is "$(echo "$table" | awk 'length > 79 { wide++ } /chip 1/ { rows++ } END { print wide + 0, rows }')" "0 2" \
 	"columns that do not fit go on below"
 
+cat >"$work/some.json" <<'END'
+[{"MetricName": "Größe", "MetricExpr": "PM_PB_CYC", "MetricGroup": "some", "Classes": "süß;1;2;3;4;groß"},
+ {"MetricName": "Grüße", "MetricExpr": "PM_PB_CYC", "MetricGroup": "some", "Classes": "0"},
+ {"MetricName": "typo", "MetricExpr": "PM_PB_CYC / PM_PB_CYX", "MetricGroup": "some"},
+ {"MetricName": "cpi", "MetricExpr": "CPM_PCYC / CPM_INSX"},
+ {"ViewName": "mine", "Scopes": "chip", "Metrics": "Größe;typo"}]
+END
+# told ARGUMENT...: what watch says beside its figures
+told() {
+	{ fwpmu watch -i 0.01 -n 2 --metrics "$work/some.json" "$@" >/dev/null; } 2>&1
+}
+typo="fwpmu: typo has no figure: it needs the event PM_PB_CYX"
+is "$(told -M some)" "$typo" "a member of a user's group is not left out in silence"
+is "$(told --view mine --csv)" "$typo" "nor a column of a view"
+is "$(told)" "fwpmu: cpi is by the built-in formula, not by yours: it needs the event CPM_INSX" \
+	"nor a formula that gives way to ours"
+has "$(told --view affinity)" "to see one, add -M Größe" "nor the whole file"
+is "$(told -M Größe)" "" "but what was not chosen is not missed"
+is "$(told -M some --prometheus "$work/out.prom")" "$typo
+fwpmu: Grüße is not exported: another series is called fwpmu_gr_e_info" "nor is Prometheus silent"
+has "$(cat "$work/out.prom")" 'id="0",class="süß"} 1' "whose labels are UTF-8"
+has "$(run watch -i 0.01 -n 1 --metrics "$work/some.json" -M Größe)" "
+           Größe
+  all     12.000
+  chip 0    groß" "as are tables"
+
 rules '9 1800030002 *: 0 30 60 EIO 120 150' '9 18* *: 0 30 60 90 120 150' '9 20* *: 0 20 40 60 80 100'
 # samples INTERVALS NAME
 samples() {

@@ -292,6 +292,7 @@ void report_finish(struct report *report)
 		s->panel_count = views_fit(&report->library, s->sheet, &s->figures, &s->panels);
 		views_explain(&report->library, &report->log, s->sheet, &s->figures, &report->notes);
 	}
+	views_explain_asked(report);
 }
 
 const struct figure *ranked_by(const struct section *section, const struct panel *panel)

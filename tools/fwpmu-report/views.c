@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which views a log's figures make. */
+/* Which views a log's figures make, and why a verdict or a metric is missing. */
 #include "fwpmu-report/tally.h"
 #include "fwpmu-report/views.h"
 #include "lib/model/fit.h"
+#include "lib/model/missing.h"
 #include "lib/pmu/list.h"
 
 static bool view_fits(const struct view *view, const struct sheet *sheet, const struct figures *figures)
@@ -57,11 +58,21 @@ static const struct metric *verdict_for(const struct library *library, const str
 	return NULL;
 }
 
+/* With a command of the program that wrote the log */
+static char *advice(const struct view *view, const struct log *log)
+{
+	for_each(command, view->recorders.item, view->recorders.count)
+		if (starts_with(*command, log->format))
+			return xasprintf("%s '%s' does so.", view->no_events, *command);
+	return xstrdup(view->no_events);
+}
+
 void views_explain(const struct library *library, const struct log *log, struct sheet *sheet,
 		   const struct figures *figures, struct strings *notes)
 {
 	for_each(view, library->views, library->view_count) {
 		char *why __autofree = NULL;
+		char *what __autofree = advice(view, log);
 		const struct metric *metric = verdict_for(library, view, sheet);
 		struct figure figure;
 
@@ -77,7 +88,40 @@ void views_explain(const struct library *library, const struct log *log, struct 
 		if (!why)
 			figure_free(&figure);
 		else if (*why)
-			strings_addf(notes, "There is no %s class: %s. %s", view->heading, why,
-				     view->no_events);
+			strings_addf(notes, "There is no %s class: %s. %s", view->heading, why, what);
+	}
+}
+
+/* Of all sections' figures of this name, the best: a user's, and then one with a value */
+static const struct figure *best_figure(const struct report *report, const char *name)
+{
+	const struct figure *best = NULL;
+
+	for_each(section, report->section, ARRAY_SIZE(report->section)) {
+		const struct figure *figure = figures_find(&section->figures, name);
+
+		if (figure && section->intervals &&
+		    (!best || !best->metric->asked || (figure->metric->asked && isnan(tally_whole(best)))))
+			best = figure;
+	}
+	return best;
+}
+
+void views_explain_asked(struct report *report)
+{
+	struct strings names __autostrings = asked_names(&report->library);
+	struct sheets sheets = { report->log.sheet, report->log.sheet_count };
+
+	for_each(name, names.item, names.count) {
+		char *text __autofree = NULL;
+		const struct figure *figure = best_figure(report, *name);
+
+		if (!figure || !figure->metric->asked)
+			text = explain_missing(&report->library, &sheets, *name, figure);
+		else if (isnan(tally_whole(figure)))
+			text = xasprintf("%s has no figure for the whole log: %s", *name,
+					 "an event was never counted, a divisor is 0, or its formula says NaN");
+		if (text)
+			strings_addf(&report->notes, "%s.", text);
 	}
 }

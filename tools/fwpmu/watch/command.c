@@ -94,6 +94,7 @@ static void choose(struct watchlist *list)
 		watchlist_add_event(list, *name);
 	if (!list->chosen)
 		watchlist_add_usual(list);
+	watchlist_explain(list);
 }
 
 /* A rename would put a file in the place of /dev/stdout. */

@@ -77,6 +77,7 @@ static void put_label(FILE *out, char before, const char *label, const char *val
 struct exposition {
 	FILE *out;
 	struct strings names;	/* those that it has */
+	struct strings metrics;	/* those that were offered to it */
 	const char *help;	/* of the present one, until its first sample */
 };
 
@@ -163,11 +164,16 @@ static void put_metric(struct exposition *writer, const struct watchlist *list,
 		       const struct metric *metric)
 {
 	struct exported series = exported_as(metric);
+	bool first = strings_add_once(&writer->metrics, metric->name);
+	static struct strings told;
 
 	char *name __autofree = series.name;
 
-	if (!begin(writer, name, *metric->description ? metric->description : metric->name))
+	if (!begin(writer, name, *metric->description ? metric->description : metric->name)) {
+		if (first && strings_add_once(&told, metric->name))
+			note("%s is not exported: another series is called %s", metric->name, name);
 		return;
+	}
 	for (size_t i = 0; i < list->count; i++) {
 		const struct figure *figure = figures_find(&list->watched[i]->figures, metric->name);
 
@@ -245,6 +251,7 @@ int watch_prometheus(const struct watchlist *list, const struct timespec *now, c
 	put_drivers(&writer);
 	put_places(&writer, list);
 	strings_free(&writer.names);
+	strings_free(&writer.metrics);
 
 	if (fflush(writer.out) || ferror(writer.out) || fchmod(fd, 0666 & ~mask))
 		err = -errno ?: -EIO;

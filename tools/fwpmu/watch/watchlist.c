@@ -3,6 +3,7 @@
 #include "fwpmu/pmu/server.h"
 #include "fwpmu/watch/watchlist.h"
 #include "lib/model/fit.h"
+#include "lib/model/missing.h"
 #include "lib/pmu/list.h"
 
 /* The families that count in any of these places, as "a or b" to free; or NULL */
@@ -114,6 +115,8 @@ static bool fit_all(struct watchlist *list, const struct view *view, const char 
 {
 	bool fits = false;
 
+	for (size_t i = 0; i < (view ? view->metrics.count : 1); i++)
+		strings_add_once(&list->wanted, view ? view->metrics.item[i] : metric);
 	for (size_t i = 0; i < list->live.count; i++) {
 		char *reason __autofree = NULL;
 		struct places *places = &list->live.offers[i];
@@ -243,6 +246,33 @@ void watchlist_add_event(struct watchlist *list, const char *text)
 		*hole = '0';
 	wrong = event_parse(&event, pmus(), first);
 	die("%s: %s", text, wrong ?: *why ? why : "its PMU does not count in such places");
+}
+
+void watchlist_explain(struct watchlist *list)
+{
+	struct strings names __autostrings = asked_names(&list->library);
+	struct sheets sheets = {};
+	bool any = false;
+
+	for_each(places, list->live.offers, list->live.count)
+		push(sheets.item, sheets.count, &places->sheet);
+	for_each(name, names.item, names.count) {
+		char *text __autofree = NULL;
+		const struct figure *figure = NULL;
+
+		if (!strings_has(&list->wanted, *name))
+			continue;
+		any = true;
+		for (size_t i = 0; i < list->count && !(figure && figure->metric->asked); i++)
+			figure = figures_find(&list->watched[i]->figures, *name) ?: figure;
+		if (figure && figure->metric->asked)
+			continue;
+		text = explain_missing(&list->library, &sheets, *name, figure);
+		note("%s", text);
+	}
+	if (names.count && !any)
+		note("--metrics only defines metrics; to see one, add -M %s", names.item[0]);
+	free(sheets.item);
 }
 
 size_t watchlist_start(struct watchlist *list)

@@ -19,6 +19,7 @@ struct live_panel {
  * @live: all that can be counted
  * @by: the places that go first, where a metric holds for processors and partitions
  * @chosen: the user asked for these, so logs hold their events too
+ * @wanted: the metrics that were tried, whether they fit or not
  * @watched: those of its offers that are in use, in the order of their first use
  * @count: how many are
  * @panels: in the order in which they are shown
@@ -29,6 +30,7 @@ struct watchlist {
 	struct live live;
 	enum division by;
 	bool chosen;
+	struct strings wanted;
 
 	struct places **watched;
 	size_t count;
@@ -44,6 +46,8 @@ void watchlist_add_usual(struct watchlist *list);
 void watchlist_add_view(struct watchlist *list, const char *name);
 void watchlist_add_metric(struct watchlist *list, const char *name);
 void watchlist_add_event(struct watchlist *list, const char *event);
+/* Say which metrics of the user's files were wanted and are left out, or that none was. */
+void watchlist_explain(struct watchlist *list);
 /* Returns the number of places. */
 size_t watchlist_start(struct watchlist *list);
 

@@ -171,6 +171,7 @@ static void add_view(struct library *library, struct entry *entry)
 		.verdict = view_metrics(entry, "Verdict"),
 		.no_machine = member(entry, "WithoutMachine", ""),
 		.no_events = member(entry, "WithoutEvents", ""),
+		.recorders = members(entry, "Recorders"),
 	};
 
 	add_table(&view.table, entry);
@@ -225,6 +226,7 @@ void library_load(struct library *library, const char *path)
 {
 	json_error_t error;
 	json_t *entries = json_load_file(path, 0, &error);
+	size_t before = library->metric_count;
 	char *fault;
 
 	if (!entries && error.line < 0)
@@ -235,6 +237,8 @@ void library_load(struct library *library, const char *path)
 	fault = library_add(library, entries, path);
 	if (fault)
 		die("%s: %s", path, fault);
+	for_each(metric, library->metrics, library->metric_count - before)
+		(*metric)->asked = true;
 	json_decref(entries);
 }
 

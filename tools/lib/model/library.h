@@ -23,6 +23,7 @@
  * @classes: if there are any, the figure is an index into these names
  * @formula: @text, parsed
  * @tabular: it is a column of a view's Table, and no metric of the library
+ * @asked: it is from a user's file, and so is never left out without a word
  */
 struct metric {
 	char *name, *text, *description, *source, *heading, *unit;
@@ -31,7 +32,7 @@ struct metric {
 	char *pmu;
 	struct strings machines, groups, classes;
 	struct formula formula;
-	bool tabular;
+	bool tabular, asked;
 };
 
 /* A name in formulas that stands for the first, or the sum, of the events that exist */
@@ -69,6 +70,7 @@ struct library {
  * @verdict: a metric with classes that a report states, then the figures behind it
  * @no_machine: what a report says if the verdict needs --machine
  * @no_events: and what it advises if the log lacks events for it
+ * @recorders: commands that log those events
  */
 struct view {
 	char *name, *title;
@@ -79,6 +81,7 @@ struct view {
 	bool bare_ids;
 	struct strings verdict;
 	char *no_machine, *no_events;
+	struct strings recorders;
 };
 
 /* Add a file in the format of perf's metrics.  Dies, with the place and cause of a fault. */
