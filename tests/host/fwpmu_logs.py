@@ -133,6 +133,7 @@ def cgroups_and_threads():
           sections(perf([busy, busy + late, busy, busy]))["cpu", "thread", ""]["places"]["job-8"]["cycles"], G)
     gives("a place that the kernel does not number is no thread",
           perf([[line("cycles", 25, place={"die": "S0-D-1", "counters": 4})]] * 2), cycles=25)
+    gives("nor is a metric's name", perf([pair(2 * G, G)] * 2).replace(",,\n", ",1.5,link-0\n", 1), cpi=2)
     gives("more threads than there may be CPUs",
           perf([[line("cycles", 1, place={"thread": f"t-{n}"}) for n in range(10000)]]), cycles=10000)
     refused("a chip's event in a cgroup", perf([[line("hv_24x7/A,chip=0/", 1, cgroup="web")]]),
@@ -159,6 +160,8 @@ def names_of_events():
           perf([[line("nest_mcs01/PM_MCS_X/", 1), line("PM_MCS_X", 3), line("nest_mcs23/PM_MCS_X/", 2)]]),
           PM_MCS_X=3)
 
+    check("a name= that looks like a short name of lshwc",
+          list(sections(perf([[line("b1", G)]]), "--machine", "z16")), [("other", "cpu", "")])
     anywhere = [*pair(2 * G, G), line("r2", G / 100), line("r4", G / 100)]
     for machine, pmu, l1mp in ((None, "cpu", None), ("power10", "cpu", None), ("z16", "cpum_cf", 2)):
         arguments = ["--machine", machine] if machine else []

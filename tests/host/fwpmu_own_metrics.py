@@ -92,10 +92,23 @@ def every_name(model):
             check(f"{model}, {form}: all {len(names)} counters, as in {words[64]}",
                   {name: summary.get(name) for name in want}, want)
         result = report(log, {f"m{n}": name for n, name in names.items()})
-        check("without --machine, those that no model changes; the rest ask for it",
+        check("without --machine, those that the log names or no model changes; the rest ask for it",
               {name: result["summary"].get(name) or notes_of(result).get(name) for name in want},
-              {f"m{n}": 1000 + n if n in everywhere else "has no figure: it needs --machine"
-               for n in names})
+              {f"m{n}": 1000 + n if n in everywhere or form != "short"
+               else "has no figure: it needs --machine" for n in names})
+
+
+def rates_and_counts():
+    """In a minute, 1,000 cycles, 1,001 instructions and 1,004 writes."""
+    want = {"cpu_cycles / instructions": 1000 / 1001, "100 * cycles / L1D_DIR_WRITES": 1e5 / 1004,
+            "instructions - cpu_cycles": 1, "cycles / instructions": 1000 / 1001,
+            "2 * cycles": 2000 / 60, "cycles * L1D_DIR_WRITES / INSTRUCTIONS": 1000 / 60 * 1004 / 1001,
+            "L1D_DIR_WRITES / duration_time / instructions": 1004 / 1001,
+            "cycles * duration_time": 1000}
+    summary = report(lshwc_log(COUNTERS["z16"], "json"),
+                     {f"m{n}": text for n, text in enumerate(want)})["summary"]
+    check("beside events, cycles and instructions are counts where rates make no sense",
+          [text for n, text in enumerate(want) if not math.isclose(summary[f"m{n}"], want[text])], [])
 
 
 NAME = re.compile(r"(?<![\w.])[A-Za-z_](?:\\.|[\w.:@?])*")
@@ -146,7 +159,7 @@ def causes():
         (z16, [], "DCW_REQ_IV", "it needs the event DCW_REQ_IV"),
         (z16, [], "X if has_event(X) else NaN", "it needs the event X"),
         (z16, [], "2 * l1mp", "it needs the event L1I_DIR_WRITES"),
-        (z16, [], "DCW_REQ / cpi", "it needs --machine"),
+        (z16.replace("DCW_REQ(", "Counter("), [], "DCW_REQ / cpi", "it needs --machine"),
         (z16, ["--machine", "z16"], "L1D_L2D_SOURCED_WRITES",
          "it needs the event L1D_L2D_SOURCED_WRITES"),
         (z16, [], "cpi + hv_24x7@A\\,chip\\=?@", "it needs the event hv_24x7/A,chip=?/"),
@@ -213,4 +226,5 @@ check("of all that they define, one cannot be given: a log has a virtual CPU und
 causes()
 advice()
 megabytes()
+rates_and_counts()
 done_testing()

@@ -9,7 +9,7 @@
 #define HOUR		3600
 /* Of the events that no metric uses, so many get figures of their own */
 #define LOOSE_MAX	32
-#define METRICS_MAX	256
+#define METRICS_MAX	1024
 
 char *clock_text(struct clock clock, const char *format)
 {

@@ -132,25 +132,10 @@ static enum perf_line from_value(struct perf_row *row, struct input *in, int val
 	return PERF_COUNT;
 }
 
-enum perf_line perf_row_of_cells(struct perf_row *row, struct input *in)
+static enum perf_line from_place(struct perf_row *row, struct input *in)
 {
 	const char *place = input_cell(in, 1);
 
-	*row = (struct perf_row){};
-	if (!is_time(input_cell(in, 0), &row->time))
-		return strcasecmp(input_cell(in, 0), "summary") ? PERF_UNKNOWN : PERF_DERIVED;
-
-	/* A thread's name may look like anything, but nothing else looks like a thread. */
-	for (int last = 1; last <= PIECES_MAX && last < (int)in->cells; last++) {
-		enum perf_line line = is_thread(in->cell[last]) ? from_value(row, in, last + 1) :
-								  PERF_UNKNOWN;
-
-		if (line == PERF_UNKNOWN)
-			continue;
-		row->place = joined(in, 1, last + 1, separator_of(in));
-		row->thread = true;
-		return line;
-	}
 	if (!strncasecmp(place, "cpu", 3) && is_digits(place + 3)) {
 		row->place = xstrdup(place + 3);
 		return from_value(row, in, 2);
@@ -160,6 +145,31 @@ enum perf_line perf_row_of_cells(struct perf_row *row, struct input *in)
 	row->place = xstrdup(place);
 	row->no_cpus = !strcmp(input_cell(in, 2), "0");
 	return from_value(row, in, 2 + is_digits(input_cell(in, 2)));
+}
+
+enum perf_line perf_row_of_cells(struct perf_row *row, struct input *in)
+{
+	enum perf_line line = PERF_UNKNOWN, other;
+
+	*row = (struct perf_row){};
+	if (!is_time(input_cell(in, 0), &row->time))
+		return strcasecmp(input_cell(in, 0), "summary") ? PERF_UNKNOWN : PERF_DERIVED;
+
+	/* A thread's name may look like anything, but no other row has a count after NAME-1. */
+	for (int last = 1; last <= PIECES_MAX && last < (int)in->cells; last++) {
+		if (!is_thread(in->cell[last]))
+			continue;
+		other = from_value(row, in, last + 1);
+		if (other == PERF_COUNT) {
+			row->place = joined(in, 1, last + 1, separator_of(in));
+			row->thread = true;
+			return PERF_COUNT;
+		}
+		if (other == PERF_DERIVED && last + 1 < (int)in->cells)
+			line = PERF_DERIVED;
+	}
+	other = from_place(row, in);
+	return other == PERF_UNKNOWN ? line : other;
 }
 
 enum perf_line perf_row_of_json(struct perf_row *row, json_t *object)

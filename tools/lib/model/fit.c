@@ -227,6 +227,51 @@ static unsigned int fit_reference(struct fit *fit, const char *name)
 	return put(fit, OP_MULTIPLY, step, put_number(fit, metric->scale));
 }
 
+/* The power of an interval's length that a formula grows with, if metrics do not; NAN for none */
+static double growth_of(const struct library *library, const struct formula *formula)
+{
+	double *power __autofree = xcalloc(formula->count, sizeof(*power));
+
+	for (unsigned int i = 0; i < formula->count; i++) {
+		const struct step *step = &formula->step[i];
+		const struct metric *metric = step->name ? library_metric(library, step->name) : NULL;
+		double a = power[step->operand[0]], b = power[step->operand[1]];
+
+		if (step->op == OP_NAME || step->op == OP_SECONDS)
+			power[i] = !metric || strcmp(metric->name, step->name);
+		else if (step->op == OP_MULTIPLY)
+			power[i] = a + b;
+		else if (step->op == OP_DIVIDE || step->op == OP_RATIO)
+			power[i] = a - b;
+		else if (step->op == OP_IF)
+			power[i] = b ?: power[step->operand[2]];
+		else if (operand_count(step->op))
+			power[i] = operand_count(step->op) == 1 || a == b ? a : NAN;
+	}
+	return power[formula->result];
+}
+
+/*
+ * Two of our rates have the names that perf and lshwc give to their events.  In
+ * "EVENT / instructions", a rate would make the figure grow with the interval.
+ */
+static unsigned int fit_rate_or_count(struct fit *fit, const char *name)
+{
+	const struct formula *formula = &fit->within[fit->depth - 1]->formula;
+	unsigned int index = fit_reference(fit, name);
+	const struct step *steps = fit->out->formula.step;
+
+	if (fit->why || (strcmp(name, "cycles") && strcmp(name, "instructions")) ||
+	    !growth_of(fit->library, formula))
+		return index;
+	for_each(step, formula->step, formula->count)
+		if (step->op == OP_SECONDS)
+			return index;
+	if (steps[index].op == OP_DIVIDE && steps[steps[index].operand[1]].op == OP_SECONDS)
+		return steps[index].operand[0];
+	return put(fit, OP_MULTIPLY, index, put(fit, OP_SECONDS, 0, 0));
+}
+
 /* The event INSTRUCTIONS is not the metric "instructions", but perf lets CPI stand for "cpi". */
 static unsigned int fit_name(struct fit *fit, const char *name)
 {
@@ -235,7 +280,7 @@ static unsigned int fit_name(struct fit *fit, const char *name)
 	unsigned int step;
 
 	if (metric && !strcmp(metric->name, name) && !is_within(fit, name))
-		return fit_reference(fit, name);
+		return fit_rate_or_count(fit, name);
 	step = fit_event(fit, name);
 	if (!fit->why || !metric || strchr(name, '/'))
 		return step;

@@ -2,11 +2,15 @@
 /* cpum_cf: IBM Z's CPU-measurement counter facility. */
 #include "lib/pmu/cpum_cf/cpum_cf.h"
 
+/* Not lshwc's short names: in a log of perf, "p1" is one that somebody made up. */
 static bool z_owns(const char *name)
 {
-	for (size_t i = 0; z_models[i]; i++)
-		if (z_counter_number(z_models[i], name) >= 0)
+	for (size_t i = 0; z_models[i]; i++) {
+		int number = z_counter_number(z_models[i], name);
+
+		if (number >= 0 && !strcasecmp(name, z_counter_name(z_models[i], number) ?: ""))
 			return true;
+	}
 	return false;
 }
 
