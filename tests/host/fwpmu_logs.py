@@ -118,24 +118,27 @@ def cgroups_and_threads():
             wrong.append(chosen)
     check("no cgroup counts twice, whichever are named in whichever order", wrong, [])
     gives("a cgroup that is spelled in two ways",
-          perf([[line("cycles", G, cgroup="web"), line("cycles", G, cgroup="/web/")]] * 2), cycles=G)
+          perf([[line("cycles", G, cgroup="web"), line("cycles", G, cgroup="/web/")]] * 2),
+          cycles=G)
 
     names = ["a,b;c|d", "12 34", "CPU0", "S0-D0-C1", "x:u", "5,00", "März", "-1"]
     rows = [(f"{name}-{n + 1}", 10**n) for n, name in enumerate(names)]
     for separator in ",;:| \t":
-        text = "".join(separator.join(["2.000000000", name, str(2 * rate), "", "cycles", "9", "100.00",
-                                       "", "\n"]) for name, rate in rows)
+        text = "".join(separator.join(["2.000000000", name, str(2 * rate), "", "cycles", "9",
+                                       "100.00", "", "\n"]) for name, rate in rows)
         check(f"threads of any name, with -x {separator!r}",
               sections(text)["cpu", "thread", ""]["places"],
               {name: {"cycles": rate} for name, rate in rows})
     busy, late = thread("db-7", 2 * G), thread("job-8", 4 * G)
-    check("a thread's rate is over the whole log",
-          sections(perf([busy, busy + late, busy, busy]))["cpu", "thread", ""]["places"]["job-8"]["cycles"], G)
+    places = sections(perf([busy, busy + late, busy, busy]))["cpu", "thread", ""]["places"]
+    check("a thread's rate is over the whole log", places["job-8"]["cycles"], G)
     gives("a place that the kernel does not number is no thread",
           perf([[line("cycles", 25, place={"die": "S0-D-1", "counters": 4})]] * 2), cycles=25)
-    gives("nor is a metric's name", perf([pair(2 * G, G)] * 2).replace(",,\n", ",1.5,link-0\n", 1), cpi=2)
+    gives("nor is a metric's name", perf([pair(2 * G, G)] * 2).replace(",,\n", ",1.5,link-0\n", 1),
+          cpi=2)
     gives("more threads than there may be CPUs",
-          perf([[line("cycles", 1, place={"thread": f"t-{n}"}) for n in range(10000)]]), cycles=10000)
+          perf([[line("cycles", 1, place={"thread": f"t-{n}"}) for n in range(10000)]]),
+          cycles=10000)
     refused("a chip's event in a cgroup", perf([[line("hv_24x7/A,chip=0/", 1, cgroup="web")]]),
             "counts for a whole chip")
 
@@ -144,44 +147,97 @@ def names_of_events():
     for given, kept in {"u": "u", "ku": "uk", "Du": "u", "ukh": "", "HG": "", "G": "G", "Ippp": "I",
                         "PSWebD": ""}.items():
         check(f"the modifiers {given} are {kept!r}",
-              list(sections(perf([[line(f"cycles:{given}", G), line(f"cpum_cf/event=1/{given}", G)]]))),
+              list(sections(perf([[line(f"cycles:{given}", G),
+                                   line(f"cpum_cf/event=1/{given}", G)]]))),
               [("cpum_cf", "cpu", kept)])
     gives("user-only figures say so", perf([pair(3 * G, G, ":u")] * 2), cpi=None, **{"cpi:u": 3})
 
     spellings = ["cycles", "cpu-cycles", "CPU_CYCLES", "r0", "cpum_cf/cpu-cycles/",
                  "cpum_cf/event=0x0/", "cpum_cf/config=0/", "cpum_cf/CPU_CYCLES/D"]
+    twice = {two: sections(perf([[line(name, G) for name in two]] * 2), "--machine", "z16")
+             for two in itertools.product(spellings, repeat=2)}
     check("any two spellings of a counter count once",
-          [two for two in itertools.product(spellings, repeat=2) if [4 * G] != list(sections(
-              perf([[line(name, G) for name in two]] * 2),
-              "--machine", "z16")["cpum_cf", "cpu", ""]["totals"].values())], [])
+          [two for two, found in twice.items()
+           if [[*one["totals"].values()] for one in found.values()] != [[4 * G]]], [])
     refused("two counters under one name", perf([[line("mine", G), line("mine", 2 * G)]] * 2),
             "give each its own name=")
     gives("a nest event by its units, and as their sum",
-          perf([[line("nest_mcs01/PM_MCS_X/", 1), line("PM_MCS_X", 3), line("nest_mcs23/PM_MCS_X/", 2)]]),
+          perf([[line("nest_mcs01/PM_MCS_X/", 1), line("PM_MCS_X", 3),
+                 line("nest_mcs23/PM_MCS_X/", 2)]]),
           PM_MCS_X=3)
 
     check("a name= that looks like a short name of lshwc",
           list(sections(perf([[line("b1", G)]]), "--machine", "z16")), [("other", "cpu", "")])
     anywhere = [*pair(2 * G, G), line("r2", G / 100), line("r4", G / 100)]
-    for machine, pmu, l1mp in ((None, "cpu", None), ("power10", "cpu", None), ("z16", "cpum_cf", 2)):
+    for machine, pmu, l1mp in ((None, "cpu", None), ("power10", "cpu", None),
+                               ("z16", "cpum_cf", 2)):
         arguments = ["--machine", machine] if machine else []
         check(f"cycles and r2 on {machine or 'an unknown machine'}",
               list(sections(perf([anywhere]), *arguments)), [(pmu, "cpu", "")])
         gives("have Z's metrics only on Z", perf([anywhere]), *arguments, cpi=2, l1mp=l1mp)
-    gives("a later row shows that it is a Z", perf([[*anywhere, line("L1I_PENALTY_CYCLES", 1)]]), l1mp=2)
+    gives("a later row shows that it is a Z", perf([[*anywhere, line("L1I_PENALTY_CYCLES", 1)]]),
+          l1mp=2)
 
-    refused("a level that perf -a added up", perf([[line("kvm-hv/host_heap/", 4 * G, running=8)]] * 2),
+    refused("a level that perf -a added up",
+            perf([[line("kvm-hv/host_heap/", 4 * G, running=8)]] * 2),
             "over 4 CPUs")
     rises = perf([[line("kvm-hv/host_heap/", G)]] * 6).splitlines(True)
     refused("rises of a level, of which one is missing", "".join(rises[:2] + rises[3:]), "line 3: ")
-    noted("an event that perf could not open", perf([pair(G, G)]).replace(
+    noted("an event that perf could not count", perf([pair(G, G)]).replace(
         "2000000000,,cycles", "<not supported>,,cycles"), "such as cycles, are left out (line 1)")
     noted("more events than get figures", perf([[line(f"event{n}", 1) for n in range(40)]]),
           "from event32 on")
     refused("a row without its running time", perf([pair(G, G)] * 2).replace(
         "instructions,2000000000,100.00", "instructions", 1), "line 2: it begins like a row")
     by_cpu = perf([[line("cycles", G, place={"cpu": cpu}) for cpu in (0, 1)]] * 3).splitlines(True)
-    refused("rows sorted by CPU", "".join(by_cpu[::2] + by_cpu[1::2]), "line 4: the time starts again")
+    refused("rows sorted by CPU", "".join(by_cpu[::2] + by_cpu[1::2]),
+            "line 4: the time starts again")
+
+
+def beside_the_usual():
+    clock = line("duration_time", G)
+    gives("a task sleeps while perf's own clock runs",
+          perf([[line("task-clock", 900), clock], [line("task-clock", None, 0), clock]]),
+          gap_count=0, **{"task-clock": 450})
+    gives("but a CPU does not", perf([[line("cycles", rate, 2 * bool(rate), place={"cpu": 0})]
+                                      for rate in (G, None, G)]), cycles=G, gap_count=1)
+    both = [thread("a-1", G), thread("b-2", G)]
+    by_event = [row for rows in zip(*both, strict=True) for row in rows]
+    gives("a log of threads that is cut between two events", perf([by_event] * 2 + [by_event[:2]]),
+          cpi=2)
+    gives("runs of one short interval in one file",
+          "".join(logs.perf_line("csv", time, "cycles", round(G * time), time)
+                  for time in (0.40, 0.42, 0.41, 0.43)), cycles=G, gap_count=0)
+    steady_log = perf([pair(G, G)] * 40).splitlines(True)
+    refused("every tenth interval", "".join(steady_log[::20]), "lacks those in between")
+    noted("two kinds of core", perf([[line("cpu_atom/X/", G), line("cpu_core/X/", G)]]),
+          "here that of cpu_atom")
+
+    root, web = pair(8 * G, 8 * G, cgroup="/"), pair(4 * G, G, cgroup="web")
+    away = [line("cycles", None, 0, percent=0, cgroup="/"), root[1]]
+    check("a cgroup does not stand in for the one around it",
+          sections(perf([root + web, away + web]))["cpu", "cgroup", ""]["figures"]["cpi"]["peak"], 1)
+    gives("but counts in a run without that",
+          "".join(f"# started on Mon Mar  2 10:0{n}:00 2026\n" + perf([rows])
+                  for n, rows in enumerate([root + web, web])), cycles=6 * G)
+    check("a cgroup with systemd's escapes in JSON",
+          [list(sections(perf([[line("cycles", G, cgroup="vm-1")]], "json").replace("-1", written))
+                ["cpu", "cgroup", ""]["places"]) for written in (r"\x2d1", r"\\x2d1")],
+          [[r"vm\x2d1"]] * 2)
+    refused("a tracepoint with -x:", perf([[line("sched:sched_switch", 5)]]).replace(",", ":"),
+            "use another separator")
+    gives("the heading of a group of metrics",
+          perf([pair(2 * G, G)]) + "     2.000000000,,2000000000,100.00,,,,TopdownL1\n", cpi=2)
+    gives("a share that is rounded to 0", perf([pair(2 * G, G)]).replace("100.00", "0"), cpi=2)
+
+    gives("single reads, as from cron", "".join(counters([(900 * n, "total", 400 * n)])
+                                                for n in range(1, 6)), cycles=None)
+    refused("times without their seconds",
+            re.sub(r":\d\d,", ",", counters(steady(range(0, 200, 20)))), "dropped the seconds")
+    gives("a read every two days", counters(steady(range(0, 10**6, 172800))), cycles=3e9)
+    gives("quiet hours are missing from totals",
+          counters((time, "total", 3 * G * min(time, 600)) for time in (*range(0, 601, 60), 6000)),
+          cycles=3e8)
 
 
 def running_sums():
@@ -192,16 +248,19 @@ def running_sums():
                 for cpu in (0, 1)]
         for _ in range(times):
             cpus = [list(itertools.accumulate(counts)) for counts in cpus]
-        return counters((30 * read, label, cycles) for read, (a, b) in enumerate(zip(*cpus, strict=True))
+        return counters((30 * read, label, cycles) for read,
+                        (a, b) in enumerate(zip(*cpus, strict=True))
                         for label, cycles in ((0, a), (1, b), ("total", a + b)))
 
     refused("running sums are not guessed", log(1), "--running-sums yes")
+    refused("nor if a read is missing", re.sub(r".*09:32:00.*\n", "", log(1)), "--running-sums yes")
     check("but undone when the user says so, also in a second run",
           sections(log(1) + log(1).replace(",09:", ",10:"), "--running-sums", "yes"),
           sections(log(0) + log(0).replace(",09:", ",10:")))
     refused("unless a read is missing", re.sub(r".*09:32:00.*\n", "", log(1)), "missing",
             "--running-sums", "yes")
-    noted("two intervals may be either", "".join(log(1).splitlines(True)[:10]), "lshwc 2.17 to 2.23")
+    noted("two intervals may be either", "".join(log(1).splitlines(True)[:10]),
+          "lshwc 2.17 to 2.23")
     gives("a load that only grows", counters((30 * n, "total", 30 * G * n * n) for n in range(11)),
           "--running-sums", "no", cycles=1e10)
 
@@ -229,10 +288,13 @@ def lshwc_csv():
                     for label, share in ((0, 30), (1, 60), ("total", 90)))
     noted("one CPU's rows are filtered out", re.sub(r".*CPU1.*\n", "", both), "do not add up")
     noted("a column of somebody's own", both.replace("CPU,", "CPU,remark,").replace(
-        "Total,", "Total,x,").replace("CPU0,", "CPU0,,").replace("CPU1,", "CPU1,,"), "such as 'remark'")
-    z17 = lshwc.log([{0: {0: 8, 1: 4}}], form="json").replace('"counter first"', '"counter second": 8, "x"')
+        "Total,", "Total,x,").replace("CPU0,", "CPU0,,").replace("CPU1,", "CPU1,,"),
+          "such as 'remark'")
+    z17 = lshwc.log([{0: {0: 8, 1: 4}}], form="json").replace('"counter first"',
+                                                              '"counter second": 8, "x"')
     refused("a z17's JSON is no log of a z16", z17, "no log of a z16", "--machine", "z16")
-    refused("nor is a log with a z17's names", both.replace("INSTRUCTIONS(1)", "NNPA_INST_ONCHIP(272)"),
+    refused("nor is a log with a z17's names",
+            both.replace("INSTRUCTIONS(1)", "NNPA_INST_ONCHIP(272)"),
             "as on a z17: this is no log of a z16", "--machine", "z16")
 
 
@@ -247,6 +309,7 @@ def watch():
 perf_stat()
 cgroups_and_threads()
 names_of_events()
+beside_the_usual()
 running_sums()
 lshwc_csv()
 watch()

@@ -92,7 +92,7 @@ def every_name(model):
             check(f"{model}, {form}: all {len(names)} counters, as in {words[64]}",
                   {name: summary.get(name) for name in want}, want)
         result = report(log, {f"m{n}": name for n, name in names.items()})
-        check("without --machine, those that the log names or no model changes; the rest ask for it",
+        check("without --machine, those that the log names or no model changes; the rest ask",
               {name: result["summary"].get(name) or notes_of(result).get(name) for name in want},
               {f"m{n}": 1000 + n if n in everywhere or form != "short"
                else "has no figure: it needs --machine" for n in names})
@@ -102,13 +102,15 @@ def rates_and_counts():
     """In a minute, 1,000 cycles, 1,001 instructions and 1,004 writes."""
     want = {"cpu_cycles / instructions": 1000 / 1001, "100 * cycles / L1D_DIR_WRITES": 1e5 / 1004,
             "instructions - cpu_cycles": 1, "cycles / instructions": 1000 / 1001,
-            "2 * cycles": 2000 / 60, "cycles * L1D_DIR_WRITES / INSTRUCTIONS": 1000 / 60 * 1004 / 1001,
+            "2 * cycles": 2000 / 60,
+            "cycles * L1D_DIR_WRITES / INSTRUCTIONS": 1000 / 60 * 1004 / 1001,
             "L1D_DIR_WRITES / duration_time / instructions": 1004 / 1001,
             "cycles * duration_time": 1000}
     summary = report(lshwc_log(COUNTERS["z16"], "json"),
                      {f"m{n}": text for n, text in enumerate(want)})["summary"]
     check("beside events, cycles and instructions are counts where rates make no sense",
-          [text for n, text in enumerate(want) if not math.isclose(summary[f"m{n}"], want[text])], [])
+          [text for n, text in enumerate(want) if not math.isclose(summary[f"m{n}"], want[text])],
+          [])
 
 
 NAME = re.compile(r"(?<![\w.])[A-Za-z_](?:\\.|[\w.:@?])*")

@@ -269,19 +269,28 @@ static struct figure *whole_named(const struct report *report, const char *name)
 
 static void add_to_whole(struct report *report, const struct section *section)
 {
-	for_each(figure, section->figures.item, section->figures.count)
-		if (!whole_named(report, figure_name(*figure)) && !isnan(tally_whole(*figure)))
+	for_each(figure, section->figures.item, section->figures.count) {
+		const struct figure *first = whole_named(report, figure_name(*figure));
+
+		if (isnan(tally_whole(*figure)))
+			continue;
+		if (!first)
 			push(report->whole.item, report->whole.count, *figure);
+		else if (first->sheet->scope == section->sheet->scope)
+			log_note(&report->log, 0,
+				 "Several PMUs have some metrics, such as %s. The summary and --compare give only the first's, here that of %s",
+				 figure_name(first), first->sheet->pmu);
+	}
 }
 
 void report_finish(struct report *report)
 {
-	notes_list(&report->log.notes, &report->notes);
 	/* Figures of all the work come before those of a part of it. */
 	for (int part = 0; part < 2; part++)
 		for_each(s, report->section, LOG_SHEETS_MAX)
 			if (s->intervals && !!s->sheet->modifiers == part)
 				add_to_whole(report, s);
+	notes_list(&report->log.notes, &report->notes);
 	for_each(s, report->section, LOG_SHEETS_MAX) {
 		close_hour(s);
 		close_gap(report, &s->gap);

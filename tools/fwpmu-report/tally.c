@@ -75,7 +75,10 @@ static void add_place(void *context, size_t index, const struct sum *one)
 	place->sum = place->sum ?: sum_new(figure);
 	if (one)
 		sum_add(figure, place->sum, one, 1);
-	place->within |= sum_has_already(figure, figure->sheet->reading[index]);
+	if (one && sum_has_already(figure, figure->sheet->reading[index])) {
+		place->within = place->within ?: sum_new(figure);
+		sum_add(figure, place->within, one, 1);
+	}
 	place->missed = one ? 0 : place->missed + 1;
 	interval->whole &= one || !is_there(tally, index);
 	if (!tally->chart_places)
@@ -153,11 +156,15 @@ double tally_whole(const struct figure *figure)
 	struct sum *all __autofree = sum_new(figure);
 
 	for (size_t i = 0; i < tally->place_count; i++) {
-		const struct sum *sum = tally->place[i].sum;
+		const struct sum *sum = tally->place[i].sum, *within = tally->place[i].within;
+		double weight;
 
-		if (sum && !tally->place[i].within)
-			sum_add(figure, all, sum, tally->timed && sum->seconds ?
-				tally->place[i].present / sum->seconds : 1);
+		if (!sum || (within && within->readings == sum->readings))
+			continue;
+		weight = tally->timed && sum->seconds ? tally->place[i].present / sum->seconds : 1;
+		sum_add(figure, all, sum, weight);
+		if (within)
+			sum_add(figure, all, within, -weight);
 	}
 	all->seconds = tally->seconds;
 	return sum_figure(figure, all);
@@ -168,6 +175,7 @@ void tally_free(struct tally *tally)
 	for (size_t i = 0; i < tally->place_count; i++) {
 		free(tally->place[i].series);
 		free(tally->place[i].sum);
+		free(tally->place[i].within);
 	}
 	free(tally->name);
 	free(tally->place);

@@ -13,7 +13,7 @@ struct place_tally {
 	struct sum *sum;	/* of its readings; NULL before the first, or its first gap */
 	double present;		/* their time, and that of its gaps */
 	u64 missed;		/* its gaps since its last reading */
-	bool within;		/* another place has its counts too */
+	struct sum *within;	/* the part of @sum that another place has too, or NULL */
 	struct series *series;	/* its own chart, or NULL */
 };
 

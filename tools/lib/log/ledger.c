@@ -2,9 +2,20 @@
 /* In a log with a row for each counter: which rows an interval has, lacks and repeats. */
 #include "lib/log/ledger.h"
 
-#define COUNTER_FORMAT	"%s of %s %s"
-#define COUNTER(account) \
-	(account)->sheet->events.item[(account)->column], (account)->sheet->scope->name, (account)->place->id
+/* For a message; good until the next call */
+static const char *name_of(const struct sheet *sheet, const struct reading *place, int column)
+{
+	static char name[3 * LOG_NAME_MAX + sizeof(" of  ")];
+
+	snprintf(name, sizeof(name), "%s of %s %s", sheet->events.item[column], sheet->scope->name,
+		 place->id);
+	return name;
+}
+
+static const char *counter_of(const struct account *account)
+{
+	return name_of(account->sheet, account->place, account->column);
+}
 
 struct account *ledger_account(struct ledger *ledger, struct sheet *sheet, struct reading *place,
 			   int column, const char *member)
@@ -38,6 +49,7 @@ void ledger_put(struct ledger *ledger, struct account *account, struct amount am
 	struct amount *kept = &account->now;
 
 	if (!has_row(ledger, account) || kept->gap) {
+		account->rows += !has_row(ledger, account);
 		account->interval = ledger->closed + 1;
 		*kept = amount;
 		return;
@@ -47,8 +59,8 @@ void ledger_put(struct ledger *ledger, struct account *account, struct amount am
 	/* Rows that agree, but for their rounding, lose nothing. */
 	if (fabs(amount.value - kept->value) > kept->value * 1e-9)
 		log_note(ledger->log, line,
-			 "Some counters have several rows, such as " COUNTER_FORMAT "; the one that ran longest is used",
-			 COUNTER(account));
+			 "Some counters have several rows, such as %s; the one that ran longest is used",
+			 counter_of(account));
 	if (amount.share >= 100 && kept->share >= 100) {
 		account->copies[0] += kept->value;
 		account->copies[1] += amount.value;
@@ -59,17 +71,30 @@ void ledger_put(struct ledger *ledger, struct account *account, struct amount am
 
 bool ledger_agrees(const struct ledger *ledger)
 {
-	for_each(account, ledger->account, ledger->count)
-		if (!has_row(ledger, *account))
+	for (size_t i = 0; ledger->closed && i < ledger->count; i++)
+		if (!ledger->account[i]->sheet->scope->idles &&
+		    (i >= ledger->known || !has_row(ledger, ledger->account[i])))
 			return false;
-	return !ledger->closed || ledger->count == ledger->known;
+	return true;
 }
 
 bool ledger_falls_short(const struct ledger *ledger)
 {
-	for_each(account, ledger->account, ledger->count)
-		if (!has_row(ledger, *account) && !(*account)->sheet->scope->idles)
+	json_auto_t *awake = json_object();
+
+	for_each(at, ledger->account, ledger->count)
+		if ((*at)->sheet->scope->idles && has_row(ledger, *at))
+			json_object_set_new(awake, (*at)->place->id, json_true());
+	for_each(at, ledger->account, ledger->count) {
+		if (has_row(ledger, *at))
+			continue;
+		if (!(*at)->sheet->scope->idles)
 			return ledger->count == ledger->known;
+		/* An event that was never 0 has not become so while its thread runs. */
+		if ((*at)->rows == ledger->closed && (*at)->rows > 1 &&
+		    json_object_get(awake, (*at)->place->id))
+			return true;
+	}
 	return false;
 }
 
@@ -80,7 +105,7 @@ static void post(struct ledger *ledger, struct account *account, u64 line)
 
 	if (!has_row(ledger, account)) {
 		log_note(ledger->log, line,
-			 "Rows are missing, such as " COUNTER_FORMAT "; each is a gap", COUNTER(account));
+			 "Rows are missing, such as %s; each is a gap", counter_of(account));
 		account->level = NAN;
 	}
 	if (!slot)
@@ -106,8 +131,8 @@ static void note_newcomer(struct log *log, const struct account *account, u64 li
 		note_idle(log, account->sheet, account->place, line);
 	else
 		log_note(log, line,
-			 "Some counters have no rows at first, such as " COUNTER_FORMAT "; earlier figures are without them",
-			 COUNTER(account));
+			 "Some counters have no rows at first, such as %s; earlier figures are without them",
+			 counter_of(account));
 }
 
 /* Where perf leaves out what is 0, a place has all the events that any place has. */
@@ -124,8 +149,8 @@ static void fill_idle(struct ledger *ledger, const struct sheet *sheet, u64 line
 			if (!slot || !isnan(*slot))
 				continue;
 			log_note(ledger->log, line,
-				 "An event without a row, such as " COUNTER_FORMAT ", is taken as 0",
-				 sheet->events.item[i], sheet->scope->name, place->id);
+				 "An event without a row, such as %s, is taken as 0",
+				 name_of(sheet, place, i));
 			*slot = 0;
 		}
 	}
@@ -161,8 +186,8 @@ void ledger_finish(struct ledger *ledger)
 		/* Copies are read a moment apart, which may matter to a few counts. */
 		if (fabs(copies[0] - copies[1]) > fmax(copies[0], copies[1]) / 10 + 1000)
 			log_fault(ledger->log,
-				  "the rows of " COUNTER_FORMAT " are of counters that differ; give each its own name=",
-				  COUNTER(*at));
+				  "the rows of %s are of counters that differ; give each its own name=",
+				  counter_of(*at));
 		free(*at);
 	}
 	free(ledger->account);

@@ -19,6 +19,7 @@ struct amount {
  * @part: it is one of several that add up to that value
  * @rises: the value is a level, but the rows have only what it rose by
  * @interval: the last one that had a row
+ * @rows: how many had
  * @now: the best of those rows
  * @level: the sum of the rises
  * @copies: where two rows were both counted all the time, the sum of either
@@ -29,7 +30,7 @@ struct account {
 	int column;
 	bool part, rises;
 
-	u64 interval;
+	u64 interval, rows;
 	struct amount now;
 	double level, copies[2];
 };

@@ -50,8 +50,8 @@ struct waiting_row {
  * @last_time: that of the one before
  * @first_time: that of the first
  * @base: when the run began
- * @again: the time has started again in this interval, without a word from perf
- * @untimed: or it may have
+ * @last_work: the longest time that an event was counted in the last interval
+ * @repeats: perf was run with -r
  */
 struct perf {
 	struct input *in;
@@ -66,7 +66,8 @@ struct perf {
 	u64 line;
 	double time, last_time, first_time;
 	struct clock base;
-	bool again, untimed;
+	double last_work;
+	bool repeats;
 };
 
 void perf_read_start(struct input *in)
@@ -96,6 +97,10 @@ static void bind_route(struct perf *perf, struct route *route)
 	route->ran = json_object_get(perf->ran, key);
 	free(key);
 
+	if (csv_get_delim(&perf->in->csv) == ':' && row->cgroup && !strchr(row->event, '-') &&
+	    !strcmp(route->account->sheet->pmu, UNKNOWN_PMU))
+		log_fault(log, "%.40s:%.40s may be a tracepoint, or an event and a cgroup: use another separator",
+			  row->event, row->cgroup);
 	/* A driver that does not tell perf that it has levels gives them no unit either. */
 	if (route->account->sheet->levels && !row->has_unit) {
 		route->account->rises = true;
@@ -105,13 +110,30 @@ static void bind_route(struct perf *perf, struct route *route)
 	}
 }
 
-/* Enter the interval's rows in the ledger.  Returns the longest time that any was counted. */
-static double enter_rows(struct perf *perf)
+/* perf measures these itself, whether or not anything runs. */
+static bool is_perfs_own(const char *event)
+{
+	return starts_with(event, "duration_time") || starts_with(event, "user_time") ||
+	       starts_with(event, "system_time");
+}
+
+/* Only a task can sleep, and then none of its events counts. */
+static bool has_slept(struct perf *perf, const struct route *route)
+{
+	const struct scope *scope = route->account->sheet->scope;
+
+	if (json_integer_value(route->ran) > (json_int_t)perf->ledger.closed ||
+	    !(scope->like || (scope == &cpu_scope && !route->first.place)))
+		return false;
+	if (!scope->like)
+		log_note(perf->in->log, 0, "Where nothing was counted, a task is taken to have slept. If perf was paused instead, the rates are too low");
+	return true;
+}
+
+static void enter_rows(struct perf *perf, double seconds)
 {
 	struct log *log = perf->in->log;
-	json_int_t interval = perf->ledger.closed + 1;
 	u64 line = log->line;
-	double longest = 0;
 
 	for_each(row, perf->row, perf->rows) {
 		struct route *route = &perf->route[row->route];
@@ -120,35 +142,79 @@ static double enter_rows(struct perf *perf)
 		if (!route->account)
 			bind_route(perf, route);
 		if (log->fault)
-			return 0;
-		if (row->running)
-			json_integer_set(route->ran, interval);
+			return;
+		if (row->running && !is_perfs_own(route->first.event))
+			json_integer_set(route->ran, perf->ledger.closed + 1);
 		route->running += row->running;
-		route->seconds += perf->time - perf->last_time;
-		longest = fmax(longest, row->running);
+		route->seconds += seconds;
 	}
 	log->line = line;
 	for_each(row, perf->row, perf->rows) {
 		struct route *route = &perf->route[row->route];
 
-		/* Only a task can sleep, and then none of its events counts. */
-		if (row->rests && json_integer_value(route->ran) != interval &&
-		    !strcmp(scope_kind(route->account->sheet->scope), cpu_scope.name))
+		if (row->rests && has_slept(perf, route))
 			row->amount = (struct amount){};
 		ledger_put(&perf->ledger, route->account, row->amount, row->line);
 	}
-	return longest;
+}
+
+/* No run's first interval is much longer than another's. */
+static bool may_be_first(const struct perf *perf, double time)
+{
+	return time < 1.5 * perf->first_time;
+}
+
+enum sequel { SAME_RUN, NEW_RUN, EITHER_RUN };
+
+/* Runs that are added to one file have nothing between them, and the later may take longer. */
+static enum sequel sequel_of(const struct perf *perf, double work)
+{
+	double step = perf->time - perf->last_time;
+
+	if (step < 0)
+		return NEW_RUN;
+	if (!perf->last_time || !may_be_first(perf, perf->time))
+		return SAME_RUN;
+	if (step < perf->time / 10 && work > perf->last_work / 2 && work > 2 * step)
+		return NEW_RUN;
+	/* More than one CPU's work, and nearer to that of all the time than to that of the step */
+	return perf->repeats || (work > 1.2 * step && work * perf->last_time >
+				 perf->last_work * sqrt(step * perf->time)) ? EITHER_RUN : SAME_RUN;
+}
+
+static void start_again(struct perf *perf)
+{
+	if (!perf->repeats)
+		log_note(perf->in->log, perf->line,
+			 "The time starts again, which is taken for another run of perf");
+	perf->base.shown += perf->last_time;
+	perf->last_time = 0;
+	timeline_start(&perf->timeline, perf->base);
+	for_each(account, perf->ledger.account, perf->ledger.count)
+		(*account)->level = 0;
 }
 
 /* @last: of its run.  @cut: the run may also have been cut off. */
 static void finish_interval(struct perf *perf, bool last, bool cut)
 {
-	struct moment moment = { perf->base, perf->line, .untimed = perf->untimed, .last = last };
+	struct moment moment = { .line = perf->line, .last = last };
 	struct log *log = perf->in->log;
+	enum sequel sequel;
 
-	moment.work = enter_rows(perf);
+	for_each(row, perf->row, perf->rows)
+		moment.work = fmax(moment.work, row->running);
+	sequel = sequel_of(perf, moment.work);
+	if (sequel == NEW_RUN)
+		start_again(perf);
+	moment.untimed = sequel == EITHER_RUN;
+	if (moment.untimed)
+		log_note(log, perf->line,
+			 "A short interval may be the end of one run of perf, or all of the next. No rate has its counts");
+	moment.clock = perf->base;
 	moment.clock.shown += perf->time;
-	if (perf->again && !ledger_agrees(&perf->ledger)) {
+
+	enter_rows(perf, moment.untimed ? perf->time : perf->time - perf->last_time);
+	if (sequel == NEW_RUN && !ledger_agrees(&perf->ledger)) {
 		log->line = perf->line;
 		log_fault(log, "the time starts again with other counters: keep the rows in the order of perf, and each run in a file of its own");
 	} else if (cut && ledger_falls_short(&perf->ledger)) {
@@ -158,6 +224,7 @@ static void finish_interval(struct perf *perf, bool last, bool cut)
 		timeline_add(&perf->timeline, moment);
 	}
 	perf->last_time = perf->time;
+	perf->last_work = moment.work;
 	perf->rows = 0;
 }
 
@@ -208,37 +275,19 @@ static void start_run(struct perf *perf, struct input *in)
 static void set_time(struct perf *perf, const struct perf_row *row)
 {
 	struct input *in = perf->in;
-	/* No run's first interval is much longer than another's. */
-	bool early = row->time < 1.5 * perf->first_time, again = row->time < perf->time;
 
 	if (in->started.dated) {
 		finish_run(perf);
 		start_run(perf, in);
-		early = false;
-		again = false;
 	}
 	if (row->time == perf->time)
 		return;
-	if (again && !early)
+	if (row->time < perf->time && !may_be_first(perf, row->time))
 		log_fault(in->log, "the time goes back by %g s: keep the rows in the order of perf",
 			  perf->time - row->time);
 	if (perf->time)
-		finish_interval(perf, again, false);
-	if (again) {
-		if (!row->repeats)
-			log_note(in->log, in->log->line,
-				 "The time starts again, which is taken for another run of perf");
-		perf->base.shown += perf->time;
-		perf->last_time = 0;
-		timeline_start(&perf->timeline, perf->base);
-		for_each(account, perf->ledger.account, perf->ledger.count)
-			(*account)->level = 0;
-	}
-	perf->again = again;
-	perf->untimed = row->repeats && early && !again;
-	if (perf->untimed)
-		log_note(in->log, in->log->line,
-			 "With -r, a short interval may be the end of one run or all of the next. No rate has its counts");
+		finish_interval(perf, row->time < perf->time, false);
+	perf->repeats = row->repeats;
 	perf->first_time = perf->first_time ?: row->time;
 	perf->time = row->time;
 	perf->line = in->log->line;
@@ -280,8 +329,9 @@ static void take_row(struct perf *perf, struct perf_row *row)
 	set_time(perf, row);
 	if (row->no_cpus && *row->value == '<')
 		return;
-	if (!strcasecmp(row->value, "<not supported>")) {
-		log_note(log, log->line, "Events that perf could not open, such as %.80s, are left out",
+	if (!strcasecmp(row->value, "<not supported>") ||
+	    (*row->value == '<' && is_perfs_own(row->event))) {
+		log_note(log, log->line, "Events that perf could not count, such as %.80s, are left out",
 			 row->event);
 		return;
 	}

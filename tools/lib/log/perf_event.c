@@ -5,9 +5,8 @@
 #include "lib/log/perf_event.h"
 #include "lib/pmu/list.h"
 
-/* The PMU of a processor that nothing names, and of a name that nobody owns */
+/* The PMU of a processor that nothing names */
 #define ANY_PROCESSOR	"cpu"
-#define UNKNOWN_PMU	"other"
 #define ROOT_CGROUP	"/"
 
 bool perf_is_modifiers(const char *text)
@@ -62,7 +61,8 @@ static char *common_name(const struct event_text *event, bool numbered)
 	const char *name = event->terms.count == 1 ? event->terms.item[0] : "";
 	u64 code;
 
-	if (!strcasecmp(name, "cycles") || !strcasecmp(name, "cpu-cycles"))
+	if (!strcasecmp(name, "cycles") || !strcasecmp(name, "cpu-cycles") ||
+	    !strcasecmp(name, "cpu_cycles"))
 		return xstrdup("CPU_CYCLES");
 	if (!strcasecmp(name, "instructions"))
 		return xstrdup("INSTRUCTIONS");

@@ -5,6 +5,9 @@
 
 #include "lib/log/ledger.h"
 
+/* The PMU of a name that nobody owns */
+#define UNKNOWN_PMU	"other"
+
 /* The parts of a row that name a counter; see struct perf_row. */
 struct perf_name {
 	const char *event, *place, *cgroup;

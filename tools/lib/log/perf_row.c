@@ -89,10 +89,10 @@ static bool is_variance(const char *text)
 	return isdigit((unsigned char)*text) && ends_with(text, "%");
 }
 
-static bool is_running(struct perf_row *row, struct input *in, int at)
+static bool is_running(struct perf_row *row, struct input *in, int at, bool counted)
 {
 	/* A cgroup's name may be a number too, and is followed by 0 if it never ran. */
-	if (!strcmp(input_cell(in, at + 1), "0") && strcmp(input_cell(in, at), "0"))
+	if (!counted && !strcmp(input_cell(in, at + 1), "0") && strcmp(input_cell(in, at), "0"))
 		return false;
 	return !spelled_real(input_cell(in, at), 0, &row->running) && row->running >= 0 &&
 	       is_real(input_cell(in, at + 1), &row->share) && row->share >= 0 && row->share <= 101;
@@ -110,12 +110,12 @@ static enum perf_line from_value(struct perf_row *row, struct input *in, int val
 	double number;
 
 	if (!*text)
-		return *input_cell(in, unit) ? PERF_UNKNOWN : PERF_DERIVED;
+		return isalpha((unsigned char)*input_cell(in, value + 2)) ? PERF_UNKNOWN : PERF_DERIVED;
 	if ((!isdigit((unsigned char)text[*text == '-']) && *text != '<') ||
 	    isdigit((unsigned char)*input_cell(in, unit)) || !*input_cell(in, unit + 1) ||
 	    is_real(input_cell(in, unit + 1), &number))
 		return PERF_UNKNOWN;
-	while (!is_running(row, in, running))
+	while (!is_running(row, in, running, *text != '<'))
 		if (++running > cgroup + PIECES_MAX)
 			return PERF_UNKNOWN;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A file by JSON records.  jansson parses them, and is handed the file in pieces
- * so that two things can be mended on the way.  lshwc -x writes bare hexadecimal, and
+ * so that it can be mended on the way.  lshwc -x writes bare hexadecimal, and
  * perf the locale's decimal comma, which are JSON only in quotes.  And a list that
  * holds the whole log is cut off its object, since it need not fit into memory.
  */
@@ -78,7 +78,7 @@ static size_t next_piece(void *buffer, size_t size, void *context)
 	struct feed *feed = context;
 	struct input *in = feed->in;
 	size_t room, bare, len;
-	char *piece = buffer, *end, *comma;
+	char *piece = buffer, *end, *comma, *escape;
 
 	while (feed->at_value && available(in) && isspace((unsigned char)*in->next))
 		take(in, 1);
@@ -95,7 +95,12 @@ static size_t next_piece(void *buffer, size_t size, void *context)
 	/* One that is cut short ends at a comma if it can, so that no name is split. */
 	comma = len == room && !bare ? memrchr(in->next, ',', len) : NULL;
 	len = comma ? (size_t)(comma + 1 - in->next) : len;
-	end = stpcpy(mempcpy(stpcpy(piece, bare ? "\"" : ""), in->next, len), bare ? "\"" : "");
+	/* perf does not escape the \x2d that systemd puts in a cgroup's name. */
+	escape = memmem(in->next, len + !!len, "\\x", 2);
+	escape = escape && (escape == in->buffer || escape[-1] != '\\') ? escape : NULL;
+	len = escape ? (size_t)(escape + 1 - in->next) : len;
+	end = stpcpy(mempcpy(stpcpy(piece, bare ? "\"" : ""), in->next, len),
+		     bare ? "\"" : escape ? "\\" : "");
 	note_name(feed, piece, end - piece);
 	feed->at_end = len && end[-1] == '}';
 	take(in, len);

@@ -92,7 +92,8 @@ static bool looks_longer(const struct moment *moment, struct pace pace)
 static double seasonal_jump(const struct timeline *timeline, const struct moment *moment,
 			    struct pace pace)
 {
-	if (timeline->steady || moment->clock.zoned || !pace.step)
+	if (timeline->steady || moment->clock.zoned || !pace.step ||
+	    keeps(timeline, moment->step, pace.step))
 		return 0;
 	if (keeps(timeline, moment->step + HOUR, pace.step))
 		return -HOUR;
@@ -101,6 +102,14 @@ static double seasonal_jump(const struct timeline *timeline, const struct moment
 	    (pace.step >= HOUR / 4 || !looks_longer(moment, pace)))
 		return HOUR;
 	return 0;
+}
+
+/* Whole steps are missing, which a clock is not set by, unless by an hour.  The load may be low. */
+static bool lacks_reads(const struct timeline *timeline, const struct moment *moment, struct pace pace)
+{
+	return moment->spans && pace.step >= 30 && moment->step > 1.5 * pace.step &&
+	       fabs(remainder(moment->step, pace.step)) <= 2 &&
+	       !keeps(timeline, moment->step - HOUR, pace.step);
 }
 
 enum belief { CERTAIN, LIKELY, UNTIMED };
@@ -117,7 +126,7 @@ static enum belief belief_in(const struct timeline *timeline, const struct momen
 	/* Without a pace, it is the longer steps that may lack rows. */
 	if (!timeline->steady)
 		return pace.votes < 2 && moment->step < pace.step ? CERTAIN :
-		       looks_longer(moment, pace) ? LIKELY : UNTIMED;
+		       looks_longer(moment, pace) || lacks_reads(timeline, moment, pace) ? LIKELY : UNTIMED;
 
 	expected = pace.work * moment->step / pace.step;
 	if (expected && is_near(moment->work, expected, EXACT))
@@ -147,7 +156,7 @@ static void tell(struct timeline *timeline, const struct moment *moment, enum be
 			 "The clock stands still or goes back, so it was set, or rows are out of order. No rate has the counts of that step");
 	} else if (belief == UNTIMED) {
 		log_note(log, moment->line,
-			 "A step of %g s among steps of %g s: rows are missing, or the clock was set. No rate has the counts of such a step",
+			 "A step of %g s among steps of %g s: rows are missing, a read was late, or the clock was set. No rate has the counts of such a step",
 			 moment->step, usual);
 	} else {
 		log_note(log, moment->line,
@@ -156,13 +165,20 @@ static void tell(struct timeline *timeline, const struct moment *moment, enum be
 	}
 }
 
-static void hand_on(struct timeline *timeline, const struct moment *moment)
+static void hand_on(struct timeline *timeline, const struct moment *moment, bool first)
 {
 	struct pace pace = pace_around(timeline, moment);
 	double jump = moment->untimed ? 0 : seasonal_jump(timeline, moment, pace);
 	enum belief belief = moment->untimed || jump ? CERTAIN : belief_in(timeline, moment, pace);
 	double seconds = moment->step - jump;
 
+	/* perf's first interval is a whole one, and is never missing from a log that was thinned. */
+	if (timeline->steady && first && !moment->last && pace.step > 1.9 * moment->step &&
+	    is_near(pace.step, round(pace.step / moment->step) * moment->step, EXACT)) {
+		timeline->log->line = moment->line;
+		log_fault(timeline->log, "the first interval took %g s, but the others end %g s apart: the log lacks those in between",
+			  moment->step, pace.step);
+	}
 	if (jump)
 		log_note(timeline->log, moment->line,
 			 "The clock moves by an hour, which is taken for daylight saving time");
@@ -204,10 +220,27 @@ static void release(struct timeline *timeline)
 			free(r->copy.value);
 		}
 		free(timeline->held[i].reading);
-		hand_on(timeline, &timeline->recent[i]);
+		hand_on(timeline, &timeline->recent[i], !i);
 	}
 	free(timeline->held);
 	timeline->held = NULL;
+}
+
+/* A clock is set now and then, but not all the time. */
+static void check_order(struct timeline *timeline, const struct moment *moment)
+{
+	const char *fault = NULL;
+
+	if (moment->step < 0 && timeline->count &&
+	    timeline->recent[(timeline->count - 1) % TIMELINE_STEPS].step < 0)
+		fault = "the time goes back again: keep the rows in their first order";
+	for_each(other, timeline->recent, min_t(u64, timeline->count, TIMELINE_STEPS))
+		if (!moment->step && !moment->untimed && !other->step)
+			fault = "several reads have one time: if a spreadsheet has dropped the seconds, use the log itself";
+	if (fault) {
+		timeline->log->line = moment->line;
+		log_fault(timeline->log, "%s", fault);
+	}
 }
 
 void timeline_add(struct timeline *timeline, struct moment moment)
@@ -216,14 +249,10 @@ void timeline_add(struct timeline *timeline, struct moment moment)
 
 	moment.step = moment.clock.shown - moment.clock.offset - timeline->shown;
 	timeline->shown = moment.clock.shown - moment.clock.offset;
-	if (moment.step < 0 && timeline->count &&
-	    timeline->recent[(timeline->count - 1) % TIMELINE_STEPS].step < 0) {
-		timeline->log->line = moment.line;
-		log_fault(timeline->log, "the time goes back again: keep the rows in their first order");
-	}
+	check_order(timeline, &moment);
 	*slot = moment;
 	if (timeline->count++ >= TIMELINE_STEPS) {
-		hand_on(timeline, slot);
+		hand_on(timeline, slot, false);
 		return;
 	}
 	timeline->held = timeline->held ?: xcalloc(TIMELINE_STEPS, sizeof(*timeline->held));

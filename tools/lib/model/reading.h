@@ -70,11 +70,11 @@ static inline double reading_value(const struct reading *reading, size_t column)
 	return column < reading->width ? reading->value[column] : NAN;
 }
 
-/* A place around this one has counted the same. */
+/* A place around this one has counted the same, or would have but for a gap. */
 static inline bool reading_is_within(const struct reading *reading, size_t column)
 {
 	while ((reading = reading->outer))
-		if (!isnan(reading_value(reading, column)))
+		if (reading->gap || !isnan(reading_value(reading, column)))
 			return true;
 	return false;
 }

@@ -114,10 +114,7 @@ static void exchange(struct lshwc_counts **a, struct lshwc_counts **b)
 	*b = kept;
 }
 
-/* Each CPU that has had a row, and then the sum */
-#define for_each_row(cpu, log) \
-	for (size_t i_ = 0; i_ <= (log)->cpu_count; i_++) \
-		for (struct lshwc_cpu *cpu = (log)->cpu[i_ < (log)->cpu_count ? i_ : SUM]; cpu; cpu = NULL)
+#define for_each_row(cpu, log)	for (struct lshwc_cpu *cpu = (log)->first; cpu; cpu = cpu->next)
 
 /* @rises: the row holds increases. */
 static void put_cpu(struct lshwc *log, struct lshwc_cpu *cpu, bool rises)
@@ -244,12 +241,15 @@ static void start_run(struct lshwc *log)
 	log->reads = 0;
 }
 
+static double step_to_read(const struct lshwc *log)
+{
+	return log->read.clock.shown - log->read.clock.offset - log->timeline.shown;
+}
+
 /* Returns NULL, or why the read cannot follow the one before in its run. */
 static const char *misfit(const struct lshwc *log, bool summed)
 {
-	double step = log->read.clock.shown - log->read.clock.offset - log->timeline.shown;
-
-	if (step <= 0 && (cpus_changed(log) || (!log->deltas && counts_fell(log))))
+	if (step_to_read(log) <= 0 && (cpus_changed(log) || (!log->deltas && counts_fell(log))))
 		return "the time goes back, to other counts: keep the rows in the order of lshwc";
 	if (!summed && !log->deltas && counts_fell(log))
 		return "a count falls, and without the Total or Delta row nothing tells whether lshwc had -d";
@@ -272,12 +272,13 @@ static void add_interval(struct lshwc *log, const struct lshwc_cpu *last_row)
 		log_note(whole, log->read.line,
 			 "A read has other CPUs than the one before: they came or went, or rows are missing");
 	/* Counters stand still between runs, unless another program keeps them going. */
-	log->read.untimed = log->new_run && log->reads == 1 && !log->deltas;
+	log->read.untimed = log->new_run && log->after_header && !log->deltas;
 	if (log->read.untimed)
 		log_note(whole, log->read.line,
 			 "lshwc was started again after a single read. No rate has the counts in between");
+	log->trend.known &= !cpus_changed(log);
 	if (log->may_be_old && !log->read.untimed && last_row->in_last)
-		trend_add(&log->trend, last_row->last, last_row->now, width_of(log));
+		trend_add(&log->trend, last_row->last, last_row->now, width_of(log), step_to_read(log));
 	put_read(log, log->deltas);
 	log->read.work = work_done(log, last_row);
 	log->read.spans = !log->deltas && !log->new_run;
@@ -290,7 +291,8 @@ static void finish_read(struct lshwc *log, bool restart)
 	const struct lshwc_cpu *last_row = NULL;
 
 	for_each_row(cpu, log)
-		last_row = cpu->in_read ? cpu : last_row;
+		if (cpu->in_read && (!last_row || cpu == log->cpu[SUM]))
+			last_row = cpu;
 	check_sum(log);
 	if (restart || !log->reads || (log->new_run && !log->deltas && counts_fell(log)))
 		start_run(log);
@@ -305,6 +307,7 @@ static void finish_read(struct lshwc *log, bool restart)
 	log->reads++;
 	log->last_rows = log->rows;
 	log->rows = 0;
+	log->after_header = log->new_run;
 	log->new_run = false;
 }
 
@@ -329,7 +332,8 @@ struct lshwc_cpu *lshwc_row(struct lshwc *log, struct clock clock, const char *n
 		cpu->last = &cpu->counts[1];
 		cpu->place = log_place(log->in->log, log->sheet, id);
 		log->cpu[number] = cpu;
-		log->cpu_count = sum ? log->cpu_count : max_t(size_t, log->cpu_count, number + 1);
+		cpu->next = log->first;
+		log->first = cpu;
 	}
 	log->present = (struct moment){ clock, line };
 	log->is_delta = delta;

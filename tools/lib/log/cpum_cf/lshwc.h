@@ -11,6 +11,7 @@
 
 /**
  * struct lshwc_cpu - a CPU, or all of them, from read to read
+ * @next: in the log's list
  * @place: its place
  * @in_read: the read being gathered has a row for it, which is @now
  * @in_last: so had the one before, which is @last
@@ -20,6 +21,7 @@
  * @sums: with running sums, its last row as it was written
  */
 struct lshwc_cpu {
+	struct lshwc_cpu *next;
 	struct reading *place;
 	bool in_read, in_last;
 	struct lshwc_counts *now, *last;
@@ -34,7 +36,7 @@ struct lshwc_cpu {
  * @hex: counts are hexadecimal
  * @column: of each counter number, plus one
  * @cpu: by number; the sum is the last
- * @cpu_count: one more than the highest number so far
+ * @first: the same as a list
  * @row: the counts of the present row
  * @spare: room for them
  * @rows: CPU rows of the read being gathered
@@ -42,7 +44,8 @@ struct lshwc_cpu {
  * @is_delta: the present row is a Delta
  * @deltas: rows hold increases, as after -d
  * @new_run: a header came since the last read
- * @may_be_old: that header is as the versions with running sums wrote it
+ * @after_header: and one came before that read
+ * @may_be_old: the header is as the versions with running sums wrote it
  * @reads: finished so far in this run
  * @before: the intervals of earlier files
  * @present: when the present row was read, and its line
@@ -57,10 +60,10 @@ struct lshwc {
 	int column[Z_COUNTERS];
 
 	struct lshwc_cpu *cpu[LSHWC_CPUS_MAX + 1];
-	size_t cpu_count;
+	struct lshwc_cpu *first;
 	struct lshwc_counts *row, spare;
 	size_t rows, last_rows;
-	bool is_delta, deltas, new_run, may_be_old;
+	bool is_delta, deltas, new_run, after_header, may_be_old;
 	u64 reads, before;
 
 	struct moment present, read;

@@ -11,8 +11,9 @@
 #define STEPS_LIKELY	3
 
 void trend_add(struct trend *trend, const struct lshwc_counts *last, const struct lshwc_counts *now,
-	       size_t width)
+	       size_t width, double step)
 {
+	bool alike = trend->known && fabs(step - trend->step) <= 1 + step / 20;
 	bool grew = false, shrank = false;
 	double all = 0;
 
@@ -26,19 +27,23 @@ void trend_add(struct trend *trend, const struct lshwc_counts *last, const struc
 	}
 	trend->first = trend->known ? trend->first : all;
 	trend->doubled |= all >= 2 * trend->first;
-	trend->steps += trend->known;
-	trend->growing += trend->known && grew && !shrank;
+	trend->steps += alike;
+	trend->growing += alike && grew && !shrank;
+	trend->step = step;
 	trend->known = true;
 }
 
 void trend_judge(const struct trend *trend, struct log *log)
 {
-	/* A row may be missing, or a CPU gone. */
-	if (!trend->steps || trend->growing < 0.9 * trend->steps)
+	u64 misses = trend->steps - trend->growing;
+
+	/* Without -a, a CPU that leaves makes one rise shrink. */
+	if (!trend->steps || misses > trend->steps / 10 + (trend->steps >= STEPS_SURE - 1))
 		return;
 	log->line = 0;
-	if (trend->steps >= STEPS_SURE || (trend->steps >= STEPS_LIKELY && trend->doubled))
-		log_fault(log, "each interval has more counts than the one before, as in the running sums of lshwc 2.17 to 2.23: give --running-sums yes for such a version, or else --running-sums no");
+	if (trend->growing >= STEPS_SURE + misses ||
+	    (!misses && trend->steps >= STEPS_LIKELY && trend->doubled))
+		log_fault(log, "interval after interval has more counts than the one before, as in the running sums of lshwc 2.17 to 2.23: give --running-sums yes for such a version, or else --running-sums no");
 	else
 		log_note(log, 0, "If this log is from lshwc 2.17 to 2.23, its figures are too high: give --running-sums yes");
 }

@@ -16,21 +16,22 @@ struct lshwc_counts {
  * struct trend - how the rises between one CPU's rows change
  * @known: the run has had an interval, whose rises are @rise
  * @rise: by column
+ * @step: how long that took
  * @first: the sum of the run's first rises
  * @doubled: a later one was twice that
- * @steps: from one interval to the next
+ * @steps: from one interval to the next of the same length
  * @growing: those in which some rise grew, and none shrank
  */
 struct trend {
 	bool known;
 	u64 rise[Z_COUNTERS];
-	double first;
+	double step, first;
 	bool doubled;
 	u64 steps, growing;
 };
 
 void trend_add(struct trend *trend, const struct lshwc_counts *last, const struct lshwc_counts *now,
-	       size_t width);
+	       size_t width, double step);
 /* Refuse a log that looks like running sums, or add a note if it is too short to tell. */
 void trend_judge(const struct trend *trend, struct log *log);
 /*
