@@ -215,8 +215,8 @@ def beside_the_usual():
 
     root, web = pair(8 * G, 8 * G, cgroup="/"), pair(4 * G, G, cgroup="web")
     away = [line("cycles", None, 0, percent=0, cgroup="/"), root[1]]
-    check("a cgroup does not stand in for the one around it",
-          sections(perf([root + web, away + web]))["cpu", "cgroup", ""]["figures"]["cpi"]["peak"], 1)
+    figures = sections(perf([root + web, away + web]))["cpu", "cgroup", ""]["figures"]
+    check("a cgroup does not stand in for the one around it", figures["cpi"]["peak"], 1)
     gives("but counts in a run without that",
           "".join(f"# started on Mon Mar  2 10:0{n}:00 2026\n" + perf([rows])
                   for n, rows in enumerate([root + web, web])), cycles=6 * G)
