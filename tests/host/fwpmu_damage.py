@@ -73,6 +73,7 @@ class Case:
                       if not at or row.read != self.rows[at - 1].read] + [len(self.rows)]
         self.width = max(b - a for a, b in itertools.pairwise(self.reads))
         self.sites = []  # the rows of the damaged log at which the damage is
+        self.shift = 0  # of the clock, in seconds
         self.cut = None  # what is left of the text
         self.what = f"{length} intervals of {step} s; {self.kind(self)}"
         self.text = self.form.text(history, self.rows)[self.cut or slice(None)]
@@ -208,7 +209,7 @@ class Case:
             if self.form.program != "perf" or self.rows[at].time + seconds > 0:
                 break
         self.rows[at:] = [row._replace(time=row.time + seconds) for row in self.rows[at:]]
-        self.sites = [at]
+        self.sites, self.shift = [at], seconds
         return f"the clock steps by {seconds:+} s"
 
     def step_forward(self):
@@ -255,7 +256,8 @@ class Case:
         # A busy machine wakes the program some percent late, and times are rounded. perf's last
         # interval may be of any shorter length, unless the run times say that it was not.
         usual = statistics.median_high(steps)
-        if form.ends_early and not form.timed and steps[-1] < usual:
+        slight = 0 < abs(self.shift) <= 0.05 * usual
+        if form.ends_early and (slight or not form.timed) and steps[-1] < usual:
             steps.pop()
         return any(all(abs(step - middle) <= 0.05 * middle + form.rounding for step in steps)
                    for middle in (statistics.median_low(steps), statistics.median_high(steps)))
