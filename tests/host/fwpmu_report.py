@@ -183,6 +183,9 @@ def perf_stat():
     gives("partitions", "".join(
         f"1.000,{domain * 10},,hv_24x7/HPM_PCYC,domain={domain},core={vcpu},lpar=7/,1,100.00,,\n"
         for domain in range(3, 7) for vcpu in range(2)), {"cycles": 360, "elsewhere": 33.3333})
+    check("cgroups have rows, also where no view fits",
+          re.findall(r"(?m)^  (/|a|a/b) +(\d+)$", run("", str(LOGS / "perf-cgroups.csv"))[1])[:3],
+          [("/", "900"), ("a", "300"), ("a/b", "0")])
     refused("perf's table", "#           time             counts unit events\n", "-x, or with -j")
 
 

@@ -116,7 +116,8 @@ static void show_section(struct page *page, const struct report *report, const s
 		if (page->charts)
 			page->charts(page, report, section, panel);
 		show_figures(page, &panel->shown);
-		if (panel->view)
+		/* Whoever asks perf for cgroups or threads wants to see them. */
+		if (panel->view || section->sheet->scope->like)
 			show_places(page, panel, ranked_by(section, panel));
 	}
 }

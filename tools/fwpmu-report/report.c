@@ -306,7 +306,7 @@ void report_finish(struct report *report)
 
 const struct figure *ranked_by(const struct section *section, const struct panel *panel)
 {
-	const struct strings *rank = &panel->view->rank;
+	const struct strings *rank = panel->view ? &panel->view->rank : &(struct strings){};
 
 	return (rank->count ? figures_find(&section->figures, rank->item[0]) : NULL) ?:
 	       panel->shown.item[0];
