@@ -139,6 +139,13 @@ def cgroups_and_threads():
     gives("more threads than there may be CPUs",
           perf([[line("cycles", 1, place={"thread": f"t-{n}"}) for n in range(10000)]]),
           cycles=10000)
+    for cpus in (1, 4):
+        text = perf([[line("cycles", rate, 2 * bool(rate), cgroup="web",
+                           place={"socket": "S0", "counters": cpus})] for rate in (2 * G, None)])
+        if cpus == 1:
+            gives("a cgroup that is not counted on a CPU did not run there", text, cycles=G)
+        else:
+            refused("on several, it may have run on some", text, "may have dropped the counts")
     refused("a chip's event in a cgroup", perf([[line("hv_24x7/A,chip=0/", 1, cgroup="web")]]),
             "counts for a whole chip")
 
@@ -181,6 +188,9 @@ def names_of_events():
     refused("a level that perf -a added up",
             perf([[line("kvm-hv/host_heap/", 4 * G, running=8)]] * 2),
             "over 4 CPUs")
+    gives("but a level's running time is that of the whole run",
+          perf([[line("kvm-hv/host_heap/", G, running=2 * n, unit="Bytes")] for n in range(1, 9)]),
+          pool_used=2 * G, gap_count=0)
     rises = perf([[line("kvm-hv/host_heap/", G)]] * 6).splitlines(True)
     refused("rises of a level, of which one is missing", "".join(rises[:2] + rises[3:]), "line 3: ")
     noted("an event that perf could not count", perf([pair(G, G)]).replace(

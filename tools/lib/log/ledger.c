@@ -186,7 +186,7 @@ void ledger_finish(struct ledger *ledger)
 		/* Copies are read a moment apart, which may matter to a few counts. */
 		if (fabs(copies[0] - copies[1]) > fmax(copies[0], copies[1]) / 10 + 1000)
 			log_fault(ledger->log,
-				  "the rows of %s are of counters that differ; give each its own name=",
+				  "the rows of %s are of counters that differ; give each its own name=, and put modifiers on events, not on groups",
 				  counter_of(*at));
 		free(*at);
 	}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Logs of perf stat -I: from a row for each event to intervals, and runs of them. */
+#include <ctype.h>
 #include <time.h>
 
 #include "lib/log/formats.h"
@@ -18,12 +19,13 @@
  * @ran: shared by a PMU's routes on one CPU, cgroup or thread: the last interval that counted
  * @running: the seconds that its rows were counted
  * @seconds: those of their intervals
+ * @so_far: for a level, the last row's running time, which is that of the whole run
  */
 struct route {
 	struct perf_row first;
 	struct account *account;
 	json_t *ran;
-	double running, seconds;
+	double running, seconds, so_far;
 };
 
 /* A row of the interval being gathered.  It @rests if perf had no reason to count. */
@@ -81,6 +83,11 @@ void perf_read_start(struct input *in)
 		in->started = (struct clock){ .shown = timegm(&tm), .dated = true };
 }
 
+static bool is_identifier(const char *text)
+{
+	return isalpha((unsigned char)*text) && !strpbrk(text, "-./");
+}
+
 static void bind_route(struct perf *perf, struct route *route)
 {
 	const struct perf_row *row = &route->first;
@@ -97,8 +104,8 @@ static void bind_route(struct perf *perf, struct route *route)
 	route->ran = json_object_get(perf->ran, key);
 	free(key);
 
-	if (csv_get_delim(&perf->in->csv) == ':' && row->cgroup && !strchr(row->event, '-') &&
-	    !strcmp(route->account->sheet->pmu, UNKNOWN_PMU))
+	if (csv_get_delim(&perf->in->csv) == ':' && row->cgroup && is_identifier(row->event) &&
+	    is_identifier(row->cgroup) && !strcmp(route->account->sheet->pmu, UNKNOWN_PMU))
 		log_fault(log, "%.40s:%.40s may be a tracepoint, or an event and a cgroup: use another separator",
 			  row->event, row->cgroup);
 	/* A driver that does not tell perf that it has levels gives them no unit either. */
@@ -130,28 +137,41 @@ static bool has_slept(struct perf *perf, const struct route *route)
 	return true;
 }
 
-static void enter_rows(struct perf *perf, double seconds)
+/* Find each row's counter.  Returns the longest time that any was counted. */
+static double bind_rows(struct perf *perf)
 {
 	struct log *log = perf->in->log;
 	u64 line = log->line;
+	double longest = 0;
 
 	for_each(row, perf->row, perf->rows) {
 		struct route *route = &perf->route[row->route];
+		double running = row->running;
 
 		log->line = row->line;
 		if (!route->account)
 			bind_route(perf, route);
 		if (log->fault)
-			return;
-		if (row->running && !is_perfs_own(route->first.event))
+			return 0;
+		if (running && !is_perfs_own(route->first.event))
 			json_integer_set(route->ran, perf->ledger.closed + 1);
-		route->running += row->running;
-		route->seconds += seconds;
+		if (route->account->sheet->levels && !route->account->rises) {
+			running -= running >= route->so_far ? route->so_far : 0;
+			route->so_far = row->running;
+		}
+		route->running += running;
+		longest = fmax(longest, running);
 	}
 	log->line = line;
+	return longest;
+}
+
+static void enter_rows(struct perf *perf, double seconds)
+{
 	for_each(row, perf->row, perf->rows) {
 		struct route *route = &perf->route[row->route];
 
+		route->seconds += seconds;
 		if (row->rests && has_slept(perf, route))
 			row->amount = (struct amount){};
 		ledger_put(&perf->ledger, route->account, row->amount, row->line);
@@ -197,13 +217,12 @@ static void start_again(struct perf *perf)
 /* @last: of its run.  @cut: the run may also have been cut off. */
 static void finish_interval(struct perf *perf, bool last, bool cut)
 {
-	struct moment moment = { .line = perf->line, .last = last };
+	struct moment moment = { .line = perf->line, .work = bind_rows(perf), .last = last };
 	struct log *log = perf->in->log;
-	enum sequel sequel;
+	enum sequel sequel = sequel_of(perf, moment.work);
 
-	for_each(row, perf->row, perf->rows)
-		moment.work = fmax(moment.work, row->running);
-	sequel = sequel_of(perf, moment.work);
+	if (log->fault)
+		return;
 	if (sequel == NEW_RUN)
 		start_again(perf);
 	moment.untimed = sequel == EITHER_RUN;
@@ -327,7 +346,7 @@ static void take_row(struct perf *perf, struct perf_row *row)
 	const char *fault;
 
 	set_time(perf, row);
-	if (row->no_cpus && *row->value == '<')
+	if (!row->cpus && *row->value == '<')
 		return;
 	if (!strcasecmp(row->value, "<not supported>") ||
 	    (*row->value == '<' && is_perfs_own(row->event))) {
@@ -338,6 +357,9 @@ static void take_row(struct perf *perf, struct perf_row *row)
 	if (!strcasecmp(row->value, "<not counted>")) {
 		waiting.amount.gap = GAP_OUTAGE;
 		waiting.rests = row->share >= 100;
+		if (waiting.rests && row->cpus > 1 && row->cgroup && *row->cgroup)
+			log_fault(log, "perf may have dropped the counts of %.80s in %.40s, as it does if a cgroup did not run on all of the CPUs there: record cgroups with -A, or for the whole machine",
+				  row->cgroup, row->place);
 	} else {
 		fault = spelled_real(row->value, '.', &waiting.amount.value);
 		if (fault)

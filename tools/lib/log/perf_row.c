@@ -19,6 +19,11 @@ static bool is_digits(const char *text)
 	return *text && !text[strspn(text, DIGITS)];
 }
 
+static long cpus_in(const char *text)
+{
+	return is_digits(text) ? strtol(text, NULL, 10) : -1;
+}
+
 /* perf's reals always have a fraction, so 1.000 is one. */
 static bool is_real(const char *text, double *real)
 {
@@ -143,15 +148,15 @@ static enum perf_line from_place(struct perf_row *row, struct input *in)
 	if (!is_aggregate(place))
 		return from_value(row, in, 1);
 	row->place = xstrdup(place);
-	row->no_cpus = !strcmp(input_cell(in, 2), "0");
-	return from_value(row, in, 2 + is_digits(input_cell(in, 2)));
+	row->cpus = cpus_in(input_cell(in, 2));
+	return from_value(row, in, 2 + (row->cpus >= 0));
 }
 
 enum perf_line perf_row_of_cells(struct perf_row *row, struct input *in)
 {
 	enum perf_line line = PERF_UNKNOWN, other;
 
-	*row = (struct perf_row){};
+	*row = (struct perf_row){ .cpus = -1 };
 	if (!is_time(input_cell(in, 0), &row->time))
 		return strcasecmp(input_cell(in, 0), "summary") ? PERF_UNKNOWN : PERF_DERIVED;
 
@@ -191,8 +196,8 @@ enum perf_line perf_row_of_json(struct perf_row *row, json_t *object)
 		if (!row->place && *json_text(object, *name))
 			row->place = xstrdup(json_text(object, *name));
 	row->thread = *json_text(object, "thread");
-	row->no_cpus = !strcmp(json_text(object, "aggregate-number"), "0") ||
-		       !strcmp(json_text(object, "counters"), "0");
+	row->cpus = max(cpus_in(json_text(object, "aggregate-number")),
+			cpus_in(json_text(object, "counters")));
 	row->value = xstrdup(json_text(object, "counter-value"));
 	row->has_unit = *json_text(object, "unit");
 	row->event = xstrdup(json_text(object, "event"));

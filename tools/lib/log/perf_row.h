@@ -10,7 +10,7 @@
  * @time: the interval's end, in seconds of this run
  * @place: such as "0" for a CPU, "S0-D0-C1" or "bash-4711"; NULL for a sum of all
  * @thread: @place is one
- * @no_cpus: the event was opened on none of the place's CPUs
+ * @cpus: on how many of the place's CPUs the event was opened, or -1 if the row does not say
  * @value: a number, "<not counted>" or "<not supported>"
  * @has_unit: it comes with one
  * @event: with its modifiers
@@ -22,7 +22,8 @@
 struct perf_row {
 	double time;
 	char *place;
-	bool thread, no_cpus;
+	bool thread;
+	long cpus;
 	char *value;
 	bool has_unit;
 	char *event, *cgroup;
