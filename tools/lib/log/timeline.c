@@ -118,6 +118,7 @@ static enum belief belief_in(const struct timeline *timeline, const struct momen
 			     struct pace pace)
 {
 	double expected;
+	bool whole_cpus;
 
 	if (moment->step <= 0)
 		return UNTIMED;
@@ -131,12 +132,12 @@ static enum belief belief_in(const struct timeline *timeline, const struct momen
 	expected = pace.work * moment->step / pace.step;
 	if (expected && is_near(moment->work, expected, EXACT))
 		return CERTAIN;
-	if (pace.work && is_near(moment->work, pace.work, EXACT))
+	/* A task may run as long as before by chance, but whole CPUs run as long as the step. */
+	whole_cpus = pace.work && is_near(pace.work, round(pace.work / pace.step) * pace.step, EXACT);
+	if (whole_cpus && is_near(moment->work, pace.work, EXACT))
 		return UNTIMED;
-	/* Where whole CPUs were counted, none can have run for longer than the step. */
 	if (moment->step < pace.step && moment->last)
-		return is_near(pace.work, round(pace.work / pace.step) * pace.step, EXACT) &&
-		       moment->work > expected + pace.work * EXACT ? UNTIMED : CERTAIN;
+		return whole_cpus && moment->work > expected + pace.work * EXACT ? UNTIMED : CERTAIN;
 	/* A missing interval makes the step at least twice as long. */
 	return moment->step < 1.5 * pace.step ||
 	       (expected && is_near(moment->work, expected, 0.25)) ? LIKELY : UNTIMED;
