@@ -3,7 +3,7 @@
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from . import cache, cpio
@@ -20,9 +20,10 @@ _ALWAYS = ("libc.so.6", "libm.so.6", "libgcc_s.so.1")
 _KMOD = ("depmod", "insmod", "lsmod", "modinfo", "modprobe", "rmmod")
 
 
-def unpack_with_libraries(arch: Arch, packages: list[str], root: Path) -> None:
-    """Unpack Debian 12 packages with the libraries, but not the programs, that they need."""
-    archive = Archive("bookworm", arch.debian)
+def unpack_with_libraries(arch: Arch, packages: list[str], root: Path,
+                          suite: str = "bookworm") -> None:
+    """Unpack packages with the libraries, but not the programs, that they need."""
+    archive = Archive(suite, arch.debian)
     wanted = tuple(name.split("/")[0] + "=" for name in packages)
     archive.unpack([name for name in archive.closure(*packages)
                     if name.startswith(("lib", "zlib", *wanted))], root)
@@ -72,9 +73,9 @@ def _s390_tools() -> Path:
     return cache.once("s390-tools", fill)
 
 
-def add_libraries(image: cpio.Archive, root: Path, programs: Iterable[Path],
-                  also: Iterable[str] = ()) -> None:
-    """Add the shared libraries that programs need. Each megabyte slows each boot."""
+def libraries(root: Path, programs: Iterable[Path],
+              also: Iterable[str] = ()) -> Iterator[tuple[str, Path]]:
+    """The name and the file of each shared library that programs need."""
     need("binutils")
 
     def needed(path: Path) -> list[str]:
@@ -89,8 +90,15 @@ def add_libraries(image: cpio.Archive, root: Path, programs: Iterable[Path],
             added.add(name)
             if not (library := unpacked.get(name)):
                 raise LabError(f"{name} is not among the packages in {root}")
-            image.copy(f"/lib/{name}", library)
+            yield name, library
             pending += needed(library)
+
+
+def add_libraries(image: cpio.Archive, root: Path, programs: Iterable[Path],
+                  also: Iterable[str] = ()) -> None:
+    """Add the shared libraries that programs need. Each megabyte slows each boot."""
+    for name, library in libraries(root, programs, also):
+        image.copy(f"/lib/{name}", library)
 
 
 def _add_busybox(image: cpio.Archive, arch: Arch) -> None:
