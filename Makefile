@@ -53,7 +53,7 @@ check-all: ## the same, in all ten
 check-debug: ## the guest tests under KASAN, UBSAN, lockdep and kmemleak
 	@tests/run --kernel debug
 
-check-long: ## the guest tests that take minutes: all ways through perf, the largest machine, Prometheus
+check-long: ## the tests that take minutes: all ways through perf, logs of three perfs, the largest machine, Prometheus
 	@tests/run --jobs 1 --verbose long
 
 check-install: ## build the packages, install them through DKMS, try them in a guest

@@ -10,7 +10,7 @@ flags += -D__SANE_USERSPACE_TYPES__
 objects_of = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
 
 library := $(call objects_of,tests/guest/lib/*.c)
-singles := $(call objects_of,tests/guest/*.c tools/bench/*.c)
+singles := $(call objects_of,tests/guest/*.c tests/guest/helpers/*.c tools/bench/*.c)
 stress  := $(call objects_of,tests/stress/*.c)
 ways    := $(call objects_of,tests/ways/*.c)
 

@@ -70,7 +70,8 @@ def build(arch: Arch) -> dict[str, Path]:
     files["/usr/share/fwpmu"] = CHECKOUT / "tools/fwpmu-sim/data"
     _make(out / "programs", "-C", CHECKOUT, "-f", PACKAGE / "programs.mk", cc)
 
-    for source, target in (("tests/guest", "/tests"), ("tools/bench", "/bench")):
+    for source, target in (("tests/guest", "/tests"), ("tests/guest/helpers", "/tests"),
+                           ("tools/bench", "/bench")):
         for file in (CHECKOUT / source).glob("*.c"):
             files[f"{target}/{file.stem}"] = out / "programs" / source / file.stem
     files.update({f"/tests/{name}": out / "programs" / name for name in ("stress", "ways")})

@@ -13,7 +13,7 @@ _PATTERNS = {
     "host": ["tests/host/*.sh", "tests/host/*.py"],
     "fuzz": ["tests/fuzz/*.c"],
     "guest": ["tests/guest/*.c", "tests/guest/*.sh"],
-    "long": ["tests/guest/long/*.sh"],
+    "long": ["tests/guest/long/*.sh", "tests/host/long/*.py"],
     "install": ["tests/install/*.sh"],
     "bench": ["tools/bench/*.sh"],
 }

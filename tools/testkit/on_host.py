@@ -79,12 +79,12 @@ def script(test: Test) -> tap.Verdict:
     command = programs.command(cache.BUILD / "host/fwpmu",
                                f"CC=ccache gcc-12 -g {' '.join(_SANITIZE)}")
     settings["PATH"] = f"{command.parent}:{os.environ['PATH']}"
+    interpreter = "bash" if "bash" in test.path.read_text().partition("\n")[0] else "sh"
     if test.path.suffix == ".py":
-        return _judge("/usr/bin/python3", test.path,
-                      env={**settings, "PYTHONPATH": str(CHECKOUT / "tools")})
-    shell = "bash" if "bash" in test.path.read_text().partition("\n")[0] else "sh"
+        interpreter = "/usr/bin/python3"
+        settings["PYTHONPATH"] = f"{CHECKOUT / 'tools'}:{CHECKOUT / 'tests/host'}"
     # Scripts that start guests may wait long for a slot, and each guest has its own timeout.
-    return _judge(shell, test.path, env=settings, timeout=_TIMEOUT * 6)
+    return _judge(interpreter, test.path, env=settings, timeout=_TIMEOUT * 6)
 
 
 def _seeds(test: Test) -> list[Path]:
