@@ -294,7 +294,7 @@ static bool read_through(const struct log *settings, FILE *file, const char *nam
 	progress_end();
 	if (fault && log.format)
 		die("%s: %s", name, fault);
-	if (take == survey)
+	if (take == survey && log.format)
 		notes_list(&log.notes, &notes);
 	for_each(text, notes.item, notes.count)
 		note("%s", *text);
