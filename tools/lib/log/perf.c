@@ -54,6 +54,8 @@ struct waiting_row {
  * @base: when the run began
  * @last_work: the longest time that an event was counted in the last interval
  * @repeats: perf was run with -r
+ * @doubt: the first line in which a cgroup was not counted in a core, a socket or their like
+ * @cpus: the most that such a place is known to have
  */
 struct perf {
 	struct input *in;
@@ -70,6 +72,8 @@ struct perf {
 	struct clock base;
 	double last_work;
 	bool repeats;
+	u64 doubt;
+	long cpus;
 };
 
 void perf_read_start(struct input *in)
@@ -265,6 +269,9 @@ static void finish_run(struct perf *perf)
 	if (perf->time)
 		finish_interval(perf, true, true);
 	timeline_finish(&perf->timeline);
+	log->line = perf->doubt;
+	if (perf->doubt && perf->cpus != 1)
+		log_fault(log, "perf may have dropped the counts of a cgroup, as it does if that did not run on all CPUs of a sum: record cgroups with -A, or for the whole machine");
 	/* What follows is about the whole run. */
 	log->line = 0;
 	for_each(route, perf->route, json_object_size(perf->index)) {
@@ -357,9 +364,8 @@ static void take_row(struct perf *perf, struct perf_row *row)
 	if (!strcasecmp(row->value, "<not counted>")) {
 		waiting.amount.gap = GAP_OUTAGE;
 		waiting.rests = row->share >= 100;
-		if (waiting.rests && row->cpus > 1 && row->cgroup && *row->cgroup)
-			log_fault(log, "perf may have dropped the counts of %.80s in %.40s, as it does if a cgroup did not run on all of the CPUs there: record cgroups with -A, or for the whole machine",
-				  row->cgroup, row->place);
+		if (waiting.rests && row->cpus > 0 && row->cgroup && *row->cgroup)
+			perf->doubt = perf->doubt ?: log->line;
 	} else {
 		fault = spelled_real(row->value, '.', &waiting.amount.value);
 		if (fault)
@@ -370,6 +376,9 @@ static void take_row(struct perf *perf, struct perf_row *row)
 		if (row->share < 99)
 			log_note(log, 0, "perf counted some events only part of the time, and scaled them up");
 	}
+	/* In a row without a count, perf 6.1 stops counting CPUs at the first that had none. */
+	if (row->cpus > 1 || !waiting.amount.gap)
+		perf->cpus = max(perf->cpus, row->cpus);
 	if (perf->rows == 4 * LOG_SERIES_MAX)
 		log_fault(log, "an interval has more than %d rows", 4 * LOG_SERIES_MAX);
 	waiting.route = route_of(perf, row);

@@ -174,8 +174,9 @@ static void hand_on(struct timeline *timeline, const struct moment *moment, bool
 	double seconds = moment->step - jump;
 
 	/* perf's first interval is a whole one, and is never missing from a log that was thinned. */
-	if (timeline->steady && first && !moment->last && pace.step > 1.9 * moment->step &&
-	    is_near(pace.step, round(pace.step / moment->step) * moment->step, EXACT)) {
+	if (timeline->steady && first && !moment->last && pace.votes > 2 &&
+	    pace.step > 1.9 * moment->step &&
+	    is_near(pace.step, round(pace.step / moment->step) * moment->step, EXACT / 2)) {
 		timeline->log->line = moment->line;
 		log_fault(timeline->log, "the first interval took %g s, but the others end %g s apart: the log lacks those in between",
 			  moment->step, pace.step);
