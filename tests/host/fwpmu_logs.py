@@ -146,8 +146,9 @@ def cgroups_and_threads():
             gives("a cgroup that is not counted on a CPU did not run there", text, cycles=G)
         else:
             refused("on several, it may have run on some", text, "may have dropped the counts")
-    refused("perf 6.1 may call several CPUs one", perf([[line(
-        "cycles", None, 0, cgroup="web", place={"node": "N0", "counters": 1})]]), "line 1: perf may")
+    refused("perf 6.1 may call several CPUs one",
+            perf([[line("cycles", None, 0, cgroup="web", place={"node": "N0", "counters": 1})]]),
+            "line 1: perf may")
     refused("a chip's event in a cgroup", perf([[line("hv_24x7/A,chip=0/", 1, cgroup="web")]]),
             "counts for a whole chip")
 
