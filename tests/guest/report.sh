@@ -43,6 +43,15 @@ by_perf again "$Z" -x,
 recorded fwpmu sim play - <capacity
 is "$(totals again)" "$(totals comma)" "and so is one of watch, whose figures add nothing"
 
+cat >parts <<END
+1.000000000,100,,cycles:u,/,1000000000,100.00,,
+1.000000000,700,,cycles,/,1000000000,100.00,,
+1.000000000,300,,cycles,web,1000000000,100.00,,
+1.000000000,50,,instructions:u,web,1000000000,100.00,,
+END
+is "$(perf_counts -a -e cpum_cf/event=0/,cpum_cf/event=1/ fwpmu sim play parts 2>notes)" "700 50" \
+	"neither a cgroup in another nor a part of the work is played twice"
+
 # Partitions, chips, nest units with a scale, and a level
 restart --workload memory
 POWER=hv_24x7/HPM_PCYC,domain=4,core=0,lpar=2/,hv_24x7/HPM_PCYC,domain=4,core=1,lpar=2/

@@ -126,9 +126,6 @@ static char *find_site(struct replay *replay, struct site *site, const char *id)
 	if (!site->pmu)
 		return xasprintf("the machine has no PMU %s", sheet->pmu);
 	site->scope = family_scope(family, scope_kind(sheet->scope));
-	if (sheet->modifiers)
-		return xasprintf("counts with :%s are only a part of those of %s", sheet->modifiers,
-				 sheet->pmu);
 	if (!site->scope || !find_spot(replay, site, sheet->scope->like ? "all" : id))
 		return xasprintf("%s has no %s %s", sheet->pmu, sheet->scope->name, id);
 	return NULL;
@@ -166,13 +163,29 @@ static char *event_of_figure(struct replay *replay, struct site *site, struct ta
 	return event;
 }
 
+/* One counter is played once: with all its work if the log has that, or else the first part. */
+static char *played_elsewhere(const struct log *log, const struct target *target)
+{
+	const struct sheet *sheet = log->sheet[target->sheet];
+	const char *event = sheet->events.item[target->column];
+
+	for (size_t i = 0; sheet->modifiers && i < log->sheet_count; i++)
+		if ((i < target->sheet || !log->sheet[i]->modifiers) &&
+		    !strcmp(log->sheet[i]->pmu, sheet->pmu) && log->sheet[i]->scope == sheet->scope &&
+		    log_find(log->sheet[i], event) >= 0)
+			return xasprintf("%s:%s is also there with other modifiers", event,
+					 sheet->modifiers);
+	return NULL;
+}
+
 /* Returns NULL, or why the machine has no such counter. */
 static char *add_target(struct replay *replay, const struct log *log, struct target target)
 {
 	char *column __autofree = NULL;
 	char *text __autofree = NULL;
 	struct site site = { .sheet = log->sheet[target.sheet] };
-	char *problem = find_site(replay, &site, site.sheet->reading[target.place]->id);
+	char *problem = played_elsewhere(log, &target) ?:
+			find_site(replay, &site, site.sheet->reading[target.place]->id);
 	struct event event;
 
 	column = problem ? NULL : event_of_figure(replay, &site, &target);
