@@ -18,7 +18,7 @@ static const char *counter_of(const struct account *account)
 }
 
 struct account *ledger_account(struct ledger *ledger, struct sheet *sheet, struct reading *place,
-			   int column, const char *member)
+			       int column, const char *member)
 {
 	char *key __autofree = xasprintf("%p %d %s", place, column, member ?: "");
 	size_t index = json_integer_value(json_object_get(ledger->index, key));
@@ -185,9 +185,9 @@ void ledger_finish(struct ledger *ledger)
 
 		/* Copies are read a moment apart, which may matter to a few counts. */
 		if (fabs(copies[0] - copies[1]) > fmax(copies[0], copies[1]) / 10 + 1000)
-			log_fault(ledger->log,
-				  "the rows of %s are of counters that differ; give each its own name=, and put modifiers on events, not on groups",
-				  counter_of(*at));
+			log_fault_at(ledger->log, 0,
+				     "the rows of %s are of counters that differ; give each its own name=, and put modifiers on events, not on groups",
+				     counter_of(*at));
 		free(*at);
 	}
 	free(ledger->account);

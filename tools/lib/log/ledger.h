@@ -54,7 +54,7 @@ struct ledger {
 
 /* Made if it is new; NULL after a fault.  @member tells the parts of a sum apart, or is NULL. */
 struct account *ledger_account(struct ledger *ledger, struct sheet *sheet, struct reading *place,
-			   int column, const char *member);
+			       int column, const char *member);
 void ledger_put(struct ledger *ledger, struct account *account, struct amount amount, u64 line);
 /* The present interval has the counters of those before it, and no others. */
 bool ledger_agrees(const struct ledger *ledger);

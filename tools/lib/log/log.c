@@ -11,13 +11,12 @@ struct log_index {
 	struct scope scope;
 };
 
-void log_fault(struct log *log, const char *fmt, ...)
+void log_fault_at(struct log *log, u64 line, const char *fmt, ...)
 {
 	char *cause __autofree = formatted(fmt);
 
 	if (!log->fault)
-		log->fault = cleaned(log->line ? xasprintf("line %llu: %s", log->line, cause) :
-						 xstrdup(cause));
+		log->fault = cleaned(line ? xasprintf("line %llu: %s", line, cause) : xstrdup(cause));
 }
 
 /* Events and PMUs are alike in any letter case.  Returns a string to free. */

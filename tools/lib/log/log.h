@@ -75,7 +75,9 @@ void log_free(struct log *log);
 int log_find(const struct sheet *sheet, const char *event);
 
 /* The rest is for the readers.  The first fault is kept and ends the input. */
-__printf(2, 3) void log_fault(struct log *log, const char *fmt, ...);
+__printf(3, 4) void log_fault_at(struct log *log, u64 line, const char *fmt, ...);
+/* In the present line.  As for a note, line 0 is none. */
+#define log_fault(log, ...)	log_fault_at(log, (log)->line, __VA_ARGS__)
 /* These make what is new, and fail past a limit. */
 struct sheet *log_sheet(struct log *log, const char *pmu, const char *scope, const char *modifiers);
 struct reading *log_place(struct log *log, struct sheet *sheet, const char *id);

@@ -10,8 +10,6 @@
 #include "lib/log/timeline.h"
 #include "lib/pmu/list.h"
 
-#define RISES	"each level builds on the ones before it"
-
 /**
  * struct route - the rows that name their counter in the same words
  * @first: the first of them
@@ -98,8 +96,7 @@ static void bind_route(struct perf *perf, struct route *route)
 	struct log *log = perf->in->log;
 	char *key;
 
-	route->account = perf_account(&perf->ledger, &(struct perf_name){
-		row->event, row->place, row->cgroup, row->thread }, log->processor);
+	route->account = perf_account(&perf->ledger, row, log->processor);
 	if (!route->account)
 		return;
 	key = xasprintf("%p %s", route->account->place, row->place ?: "");
@@ -115,7 +112,7 @@ static void bind_route(struct perf *perf, struct route *route)
 	/* A driver that does not tell perf that it has levels gives them no unit either. */
 	if (route->account->sheet->levels && !row->has_unit) {
 		route->account->rises = true;
-		perf->timeline.chained = RISES;
+		perf->timeline.chained = "each level builds on the ones before it";
 		log_note(log, 0, "%s has no unit, so its rows are added up as the rises of levels. Such a driver loses each fall, and the levels may be too high",
 			 route->account->sheet->pmu);
 	}
@@ -238,8 +235,8 @@ static void finish_interval(struct perf *perf, bool last, bool cut)
 
 	enter_rows(perf, moment.untimed ? perf->time : perf->time - perf->last_time);
 	if (sequel == NEW_RUN && !ledger_agrees(&perf->ledger)) {
-		log->line = perf->line;
-		log_fault(log, "the time starts again with other counters: keep the rows in the order of perf, and each run in a file of its own");
+		log_fault_at(log, perf->line,
+			     "the time starts again with other counters: keep the rows in the order of perf, and each run in a file of its own");
 	} else if (cut && ledger_falls_short(&perf->ledger)) {
 		input_cut_off(perf->in);
 	} else if (!log->fault) {
@@ -257,29 +254,26 @@ static void check_sums(struct log *log, const struct route *route)
 	const struct family *family = route->account ? family_in_name(route->account->sheet->kind) : NULL;
 
 	if (family && family->any_cpu && route->seconds > 0.2 && route->running > 1.75 * route->seconds)
-		log_fault(log, "perf added up %.80s over %.0f CPUs that read the same counter; run it with -C 0 or -A",
-			  route->first.event, route->running / route->seconds);
+		log_fault_at(log, 0,
+			     "perf added up %.80s over %.0f CPUs that read the same counter; run it with -C 0 or -A",
+			     route->first.event, route->running / route->seconds);
 }
 
 static void finish_run(struct perf *perf)
 {
 	struct log *log = perf->in->log;
-	u64 line = log->line;
 
 	if (perf->time)
 		finish_interval(perf, true, true);
 	timeline_finish(&perf->timeline);
-	log->line = perf->doubt;
 	if (perf->doubt && perf->cpus != 1)
-		log_fault(log, "perf may have dropped the counts of a cgroup, as it does if that did not run on all CPUs of a sum: record cgroups with -A, or for the whole machine");
-	/* What follows is about the whole run. */
-	log->line = 0;
+		log_fault_at(log, perf->doubt,
+			     "perf may have dropped the counts of a cgroup, as it does if that did not run on all CPUs of a sum: record cgroups with -A, or for the whole machine");
 	for_each(route, perf->route, json_object_size(perf->index)) {
 		check_sums(log, route);
 		perf_row_free(&route->first);
 	}
 	ledger_finish(&perf->ledger);
-	log->line = line;
 	json_decref(perf->index);
 	json_decref(perf->ran);
 	free(perf->route);

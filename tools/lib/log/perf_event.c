@@ -152,19 +152,19 @@ static struct reading *place_in(struct log *log, struct sheet *sheet, const char
 }
 
 /* Where an event counts that its terms do not place */
-static const struct scope *place_by_row(const struct perf_name *name, char **id, char **member)
+static const struct scope *place_by_row(const struct perf_row *row, char **id, char **member)
 {
-	if (!name->cgroup) {
-		*id = xstrdup(name->place ?: "all");
-		return name->thread ? &thread_scope : &cpu_scope;
+	if (!row->cgroup) {
+		*id = xstrdup(row->place ?: "all");
+		return row->thread ? &thread_scope : &cpu_scope;
 	}
-	*id = cgroup_id(name->cgroup);
-	*member = name->place ? xstrdup(name->place) : NULL;
+	*id = cgroup_id(row->cgroup);
+	*member = row->place ? xstrdup(row->place) : NULL;
 	return &cgroup_scope;
 }
 
-struct account *perf_account(struct ledger *ledger, const struct perf_name *name,
-			 const struct family *processor)
+struct account *perf_account(struct ledger *ledger, const struct perf_row *row,
+			     const struct family *processor)
 {
 	struct event_text event __autoevent = {};
 	char *column __autofree = NULL;
@@ -177,20 +177,20 @@ struct account *perf_account(struct ledger *ledger, const struct perf_name *name
 	char modifiers[8];
 	const char *pmu;
 
-	parse(&event, name->event, modifiers);
+	parse(&event, row->event, modifiers);
 	name_pmu(&event, processor);
 	pmu = event.pmu;
 	family = family_in_name(pmu);
 	scope = family && family->naming.locate ? family->naming.locate(&event, &id, &member) : NULL;
-	if (scope && (name->thread || (name->cgroup && *name->cgroup)))
+	if (scope && (row->thread || (row->cgroup && *row->cgroup)))
 		log_fault(ledger->log, "%.80s counts for a whole %s, and not for a thread or cgroup",
-			  name->event, scope->name);
+			  row->event, scope->name);
 	if (!scope)
-		scope = place_by_row(name, &id, &member);
+		scope = place_by_row(row, &id, &member);
 	/* perf names a nest counter by the CPU that reads it, not by its chip. */
 	if (!id)
-		id = xasprintf("%s%s", name->place && isdigit((unsigned char)*name->place) ? "CPU" : "",
-			       name->place ?: "all");
+		id = xasprintf("%s%s", row->place && isdigit((unsigned char)*row->place) ? "CPU" : "",
+			       row->place ?: "all");
 	column = event_text_column(&event);
 
 	/* The PMUs of a chip's units are one sheet, but a code means another event in each. */

@@ -20,6 +20,12 @@ struct clock {
 	int offset;
 };
 
+/* Without a zone, as it is shown */
+static inline double clock_utc(struct clock clock)
+{
+	return clock.shown - clock.offset;
+}
+
 /* These return NULL, or what is wrong with @text as the rest of a sentence. */
 const char *spelled_count(const char *text, bool hex, u64 *count);
 /* @point is the log's decimal mark, which settles 1,234. */

@@ -149,9 +149,9 @@ static void tell(struct timeline *timeline, const struct moment *moment, enum be
 	struct log *log = timeline->log;
 
 	if (timeline->chained && (belief == UNTIMED || !timeline->steady)) {
-		log->line = moment->line;
-		log_fault(log, "a step of %g s among steps of %g s may hide missing rows, and %s",
-			  moment->step, usual, timeline->chained);
+		log_fault_at(log, moment->line,
+			     "a step of %g s among steps of %g s may hide missing rows, and %s",
+			     moment->step, usual, timeline->chained);
 	} else if (moment->step <= 0) {
 		log_note(log, moment->line,
 			 "The clock stands still or goes back, so it was set, or rows are out of order. No rate has the counts of that step");
@@ -173,13 +173,13 @@ static void hand_on(struct timeline *timeline, const struct moment *moment, bool
 	enum belief belief = moment->untimed || jump ? CERTAIN : belief_in(timeline, moment, pace);
 	double seconds = moment->step - jump;
 
-	/* perf's first interval is a whole one, and is never missing from a log that was thinned. */
+	/* perf's first time is one whole interval, also where only every Nth after it was kept. */
 	if (timeline->steady && first && !moment->last && pace.votes > 2 &&
 	    pace.step > 1.9 * moment->step &&
 	    is_near(pace.step, round(pace.step / moment->step) * moment->step, EXACT / 2)) {
-		timeline->log->line = moment->line;
-		log_fault(timeline->log, "the first interval took %g s, but the others end %g s apart: the log lacks those in between",
-			  moment->step, pace.step);
+		log_fault_at(timeline->log, moment->line,
+			     "the first interval took %g s, but the others end %g s apart: the log lacks those in between",
+			     moment->step, pace.step);
 	}
 	if (jump)
 		log_note(timeline->log, moment->line,
@@ -239,18 +239,16 @@ static void check_order(struct timeline *timeline, const struct moment *moment)
 	for_each(other, timeline->recent, min_t(u64, timeline->count, TIMELINE_STEPS))
 		if (!moment->step && !moment->untimed && !other->step)
 			fault = "several reads have one time: if a spreadsheet has dropped the seconds, use the log itself";
-	if (fault) {
-		timeline->log->line = moment->line;
-		log_fault(timeline->log, "%s", fault);
-	}
+	if (fault)
+		log_fault_at(timeline->log, moment->line, "%s", fault);
 }
 
 void timeline_add(struct timeline *timeline, struct moment moment)
 {
 	struct moment *slot = &timeline->recent[timeline->count % TIMELINE_STEPS];
 
-	moment.step = moment.clock.shown - moment.clock.offset - timeline->shown;
-	timeline->shown = moment.clock.shown - moment.clock.offset;
+	moment.step = clock_utc(moment.clock) - timeline->shown;
+	timeline->shown = clock_utc(moment.clock);
 	check_order(timeline, &moment);
 	*slot = moment;
 	if (timeline->count++ >= TIMELINE_STEPS) {
@@ -274,7 +272,7 @@ void timeline_start(struct timeline *timeline, struct clock clock)
 	const struct log *log = timeline->log;
 
 	timeline_finish(timeline);
-	timeline->shown = clock.shown - clock.offset;
+	timeline->shown = clock_utc(clock);
 	/* What the clock has jumped by so far still holds. */
-	timeline->end = timeline->shown + log->end - (log->clock.shown - log->clock.offset);
+	timeline->end = timeline->shown + log->end - clock_utc(log->clock);
 }

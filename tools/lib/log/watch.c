@@ -18,6 +18,7 @@ static const char *const field_names[FIELDS] = {
  * struct watch - a log's state between rows
  * @in: the file
  * @ledger: the counters of this run of watch
+ * @named: their addresses, by the words of a row
  * @stamp: the time of the interval being gathered, as the log spells it
  * @clock: what that came to
  * @line: where it began
@@ -28,6 +29,7 @@ static const char *const field_names[FIELDS] = {
 struct watch {
 	struct input *in;
 	struct ledger ledger;
+	json_t *named;
 	char *stamp;
 	struct clock clock;
 	u64 line;
@@ -44,17 +46,16 @@ static struct watch watch_begin(struct input *in)
 /* Each row tells its own time, so a clock that is set makes no rate wrong. */
 static void finish_interval(struct watch *watch)
 {
-	double end = watch->clock.shown - watch->clock.offset;
+	double end = clock_utc(watch->clock);
 	struct log *log = watch->in->log;
 
 	if (!watch->stamp)
 		return;
-	if (end < watch->last_end && !ledger_agrees(&watch->ledger)) {
-		log->line = watch->line;
-		log_fault(log, "the time goes back, to other counters: keep the rows in the order of watch");
-	} else if (end < watch->last_end) {
+	if (end < watch->last_end && !ledger_agrees(&watch->ledger))
+		log_fault_at(log, watch->line,
+			     "the time goes back, to other counters: keep the rows in the order of watch");
+	else if (end < watch->last_end)
 		log_note(log, watch->line, "The clock goes back, so it was set, or rows are out of order");
-	}
 	ledger_close(&watch->ledger, watch->line);
 	/* A gap does not say how long it was. */
 	log_emit(log, end, isnan(watch->seconds) ? fmax(end - watch->last_end, 0) : watch->seconds,
@@ -74,6 +75,7 @@ static void finish_run(struct watch *watch, bool cut)
 		finish_interval(watch);
 	log_discard(watch->in->log);
 	ledger_finish(&watch->ledger);
+	json_decref(watch->named);
 	free(watch->stamp);
 	*watch = watch_begin(watch->in);
 }
@@ -106,14 +108,33 @@ static bool is_rate(const char *unit)
 	return !strcasecmp(per, "/s") || !strcasecmp(per, "/sec") || !strcasecmp(per, "/second");
 }
 
+/* Each interval repeats the same words, which are looked into once.  NULL after a fault. */
+static struct account *account_of(struct watch *watch, const char *const *field)
+{
+	char *key __autofree = xasprintf("%s\n%s\n%s\n%s", field[PMU], field[SCOPE], field[ID],
+					 field[METRIC]);
+	struct account *account = (void *)(intptr_t)json_integer_value(json_object_get(watch->named, key));
+	struct log *log = watch->in->log;
+	struct reading *place;
+	struct sheet *sheet;
+
+	if (account)
+		return account;
+	sheet = log_sheet(log, field[PMU], field[SCOPE], "");
+	place = log_place(log, sheet, field[ID]);
+	account = ledger_account(&watch->ledger, sheet, place, log_column(log, sheet, field[METRIC]), NULL);
+	watch->named = watch->named ?: json_object();
+	if (account && json_object_size(watch->named) < LOG_SERIES_MAX)
+		json_object_set_new_nocheck(watch->named, key, json_integer((intptr_t)account));
+	return account;
+}
+
 static void take_row(struct watch *watch, const char *const *field)
 {
 	const struct scope *scope = scope_named(field[SCOPE]);
 	bool level = scope && scope->levels;
 	struct input *in = watch->in;
 	struct amount amount = {};
-	struct reading *place;
-	struct sheet *sheet;
 	struct account *account;
 	double seconds;
 
@@ -129,18 +150,15 @@ static void take_row(struct watch *watch, const char *const *field)
 	if (!(level || is_rate(field[UNIT])) || strchr(field[METRIC], '/'))
 		return;
 
-	sheet = log_sheet(in->log, field[PMU], field[SCOPE], "");
-	place = log_place(in->log, sheet, field[ID]);
-	account = ledger_account(&watch->ledger, sheet, place, log_column(in->log, sheet, field[METRIC]),
-			     NULL);
-	if (!account || !log_slot(in->log, place, account->column))
+	account = account_of(watch, field);
+	if (!account || !log_slot(in->log, account->place, account->column))
 		return;
 
 	if (strpbrk(field[SECONDS], ".,"))
 		watch->point = strchr(field[SECONDS], '.') ? '.' : ',';
 	seconds = number_of(watch, field[SECONDS]);
 	if (!isnan(seconds)) {
-		place->seconds = seconds;
+		account->place->seconds = seconds;
 		watch->seconds = seconds;
 	}
 	amount.value = number_of(watch, field[VALUE]) * (level ? 1 : seconds);

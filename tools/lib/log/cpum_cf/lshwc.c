@@ -243,7 +243,7 @@ static void start_run(struct lshwc *log)
 
 static double step_to_read(const struct lshwc *log)
 {
-	return log->read.clock.shown - log->read.clock.offset - log->timeline.shown;
+	return clock_utc(log->read.clock) - log->timeline.shown;
 }
 
 /* Returns NULL, or why the read cannot follow the one before in its run. */
@@ -264,19 +264,19 @@ static void add_interval(struct lshwc *log, const struct lshwc_cpu *last_row)
 	struct log *whole = log->in->log;
 
 	if (fault) {
-		whole->line = log->read.line;
-		log_fault(whole, "%s", fault);
+		log_fault_at(whole, log->read.line, "%s", fault);
 		return;
 	}
-	if (cpus_changed(log))
+	if (cpus_changed(log)) {
 		log_note(whole, log->read.line,
 			 "A read has other CPUs than the one before: they came or went, or rows are missing");
+		log->trend.known = false;
+	}
 	/* Counters stand still between runs, unless another program keeps them going. */
 	log->read.untimed = log->new_run && log->after_header && !log->deltas;
 	if (log->read.untimed)
 		log_note(whole, log->read.line,
 			 "lshwc was started again after a single read. No rate has the counts in between");
-	log->trend.known &= !cpus_changed(log);
 	if (log->may_be_old && !log->read.untimed && last_row->in_last)
 		trend_add(&log->trend, last_row->last, last_row->now, width_of(log), step_to_read(log));
 	put_read(log, log->deltas);

@@ -40,10 +40,9 @@ void trend_judge(const struct trend *trend, struct log *log)
 	/* Without -a, a CPU that leaves makes one rise shrink. */
 	if (!trend->steps || misses > trend->steps / 10 + (trend->steps >= STEPS_SURE - 1))
 		return;
-	log->line = 0;
 	if (trend->growing >= STEPS_SURE + misses ||
 	    (!misses && trend->steps >= STEPS_LIKELY && trend->doubled))
-		log_fault(log, "interval after interval has more counts than the one before, as in the running sums of lshwc 2.17 to 2.23: give --running-sums yes for such a version, or else --running-sums no");
+		log_fault_at(log, 0, "interval after interval has more counts than the one before, as in the running sums of lshwc 2.17 to 2.23: give --running-sums yes for such a version, or else --running-sums no");
 	else
 		log_note(log, 0, "If this log is from lshwc 2.17 to 2.23, its figures are too high: give --running-sums yes");
 }
