@@ -16,7 +16,7 @@ sudo = $(if $(filter 0,$(shell id -u)),,sudo)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: modules tools clean report run check check-all check-debug check-long check-install \
-	stress fuzz bench lint help
+	stress fuzz bench compare lint help
 
 modules: ## the modules, for the running kernel or KDIR=, ARCH=, CROSS_COMPILE=
 	@test -f $(KDIR)/Makefile || { \
@@ -68,13 +68,16 @@ fuzz: ## each fuzzer for FUZZ_SECONDS (600)
 bench: ## our drivers beside the in-tree ones
 	@tests/run --verbose --jobs 1 bench
 
+compare: ## each known difference, run on ours and the in-tree driver; takes KERNEL=, SOURCE=, ROW=
+	@tests/compare $(if $(KERNEL),--kernel $(KERNEL)) $(if $(SOURCE),--source '$(SOURCE)') $(ROW)
+
 lint: ## the linters alone
 	@tests/run lint
 
 # The copy that DKMS builds from has no packaging.
 -include packaging/install.mk
 
-run check check-all check-debug check-long check-install stress fuzz bench lint: /usr/bin/python3
+run check check-all check-debug check-long check-install stress fuzz bench compare lint: /usr/bin/python3
 
 # The lab installs whatever else it needs.
 /usr/bin/python3:

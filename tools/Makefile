@@ -36,6 +36,10 @@ $(O)/fwpmu-sim: $(common) $(profiles) $(call under,lib/log fwpmu-sim) \
 	$(call link,-lfdt -lcsv)
 	ln -sfn $(CURDIR)/fwpmu-sim/data $(O)/fwpmu-data
 
+# For the lab's guests alone
+$(O)/events: $(common) $(call under,compare)
+	$(call link)
+
 $(O)/objects/src/%.o: $(top)/src/%.c Makefile
 	$(compile)
 

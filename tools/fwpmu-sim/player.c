@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Plays scenarios on the running simulator. */
 #include "fwpmu-sim/player.h"
+#include "fwpmu-sim/pmu/simulation.h"
 #include "fwpmu-sim/workload.h"
 #include "lib/base/progress.h"
 #include "lib/system/simfs.h"
@@ -30,16 +31,21 @@ static char *reload_around(const struct scene *scene)
 	char *problem __autofree = NULL;
 	const struct family *family = scene->family;
 	const struct pmu *pmu = pmu_preferred(family);
+	bool theirs = family->in_tree && module_loaded(family->in_tree);
+	const char *module = pmu && !pmu->ours ? family->in_tree : family->module;
 
-	problem = module_busy(family->module, family->device) ?: module_unload(family->module);
+	if (theirs && simulation_of(family)->fit_built_in)
+		return xasprintf("the in-tree %s driver is built in, and keeps the machine that it booted on",
+				 family->name);
+	problem = module_busy(module, family->device) ?: module_unload(module);
 	if (problem)
-		return xasprintf("cannot unload %s: %s", family->module, problem);
+		return xasprintf("cannot unload %s: %s", module, problem);
 	if (pmu && pmu->base > pmu->name)
 		parameters = xasprintf("prefix=%.*s", (int)(pmu->base - pmu->name), pmu->name);
 	sim_printf(family->name, scene->file, "%s", scene->text);
-	problem = module_load(family->module, parameters ?: "");
+	problem = module_load(module, parameters ?: "");
 	pmus_rescan();
-	return problem ? xasprintf("cannot load %s again: %s", family->module, problem) : NULL;
+	return problem ? xasprintf("cannot load %s again: %s", module, problem) : NULL;
 }
 
 static char *play_scene(struct player *player, const struct scene *scene)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import cache, guest, kernels, modules, options, programs
+from . import cache, guest, in_tree, kernels, modules, options, programs
 from .apt import Archive
 from .cells import ALL_CELLS
 from .channel import Channel
@@ -39,14 +39,18 @@ def _build(arguments: argparse.Namespace) -> int:
     chosen = options.from_arguments(arguments)
     for cell in ALL_CELLS if arguments.all else [chosen.cell]:
         modules.build(cell, chosen.module)
+        if chosen.in_tree and cell.arch.name != "x86_64":
+            modules.build_in_tree(cell, chosen.in_tree_source)
         programs.build(cell.arch)
     return 0
 
 
 def _path(arguments: argparse.Namespace) -> int:
+    arguments.in_tree |= arguments.what == "in-tree-source"
     cell = options.from_arguments(arguments).cell
     paths: dict[str, Callable[[], Path]] = {
         "cache": lambda: cache.ROOT, "linux-source": kernels.source,
+        "in-tree-source": lambda: in_tree.source(cell, modules.kernel(cell)),
         "headers": lambda: modules.kernel(cell).headers, "build": lambda: modules.tree(cell)}
     print(paths[arguments.what]())
     return 0
@@ -77,7 +81,8 @@ def _parser() -> argparse.ArgumentParser:
     parsers["run"].add_argument("--log", action="store_true", help="always show the kernel log")
     parsers["run"].add_argument("command", nargs="+", metavar="'SHELL COMMAND'")
     parsers["build"].add_argument("--all", action="store_true", help="all ten cells")
-    parsers["path"].add_argument("what", choices=["cache", "linux-source", "headers", "build"])
+    parsers["path"].add_argument("what", choices=["cache", "linux-source", "in-tree-source",
+                                                  "headers", "build"])
     installer = commands.add_parser("need", help="install the host packages that are missing")
     installer.add_argument("packages", nargs="+", metavar="PACKAGE")
     installer.set_defaults(action=_need)

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 """Booting a guest and seeing it to its end."""
 
+import dataclasses
 import io
 import os
 import select
+import shlex
 import shutil
 import subprocess
 import tarfile
@@ -14,8 +16,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import cache, initramfs, qemu, slots
+from . import cache, initramfs, modules, qemu, slots
 from .channel import Channel
+from .host import LabError
 from .options import Options
 
 
@@ -36,17 +39,37 @@ def _scratch_file() -> Iterator[Path]:
         yield Path(f"/proc/{os.getpid()}/fd/{file.fileno()}")
 
 
+def _imc_catalog(options: Options, profile: Path) -> Path:
+    """The IMC catalog of a profile. It takes the simulator to make one from a list of events."""
+    def fill(root: Path) -> None:
+        said = bytearray()
+        maker = dataclasses.replace(
+            options, machine=None, imc_dtb=None, built_in_imc=False, in_tree=False, icount=False,
+            module=[], packages=[], copy=[profile],
+            save=[("/sys/kernel/debug/fwpmu_sim/imc/dtb", root / "dtb")])
+        result = run(maker, f"fwpmu sim start --profile /data/{shlex.quote(profile.name)}",
+                     Channel(said.extend))
+        if result.status or result.problem:
+            raise LabError(f"cannot play {profile}: {said.decode().strip() or result.problem}")
+
+    inputs = modules.sources(profile, "tools/fwpmu-sim/data/catalogs", "tools/fwpmu-sim/pmu/imc")
+    return cache.once(f"dtb/{cache.digest(inputs)}", fill) / "dtb"
+
+
 @contextmanager
 def _prepared(options: Options, script: str | None) -> Iterator[list[str]]:
     """Build everything, wait for a slot, and give QEMU's command line."""
+    catalog = options.imc_dtb
+    if catalog and catalog.is_dir():
+        catalog = _imc_catalog(options, catalog)
     with _scratch_file() as image:
         image.write_bytes(initramfs.assemble(options, script))
         command = qemu.command(options, image)
         with slots.slot(), tempfile.TemporaryDirectory() as directory:
-            if options.imc_dtb:
+            if catalog:
                 # Only now: on a new host, assemble() has just installed its library.
                 from . import powernv
-                command = powernv.with_catalog(command, options.imc_dtb, Path(directory, "dtb"),
+                command = powernv.with_catalog(command, catalog, Path(directory, "dtb"),
                                                options.built_in_imc)
             yield command
 

@@ -52,7 +52,11 @@ def assemble(options: Options, command: str | None) -> bytes:
     if cell.tree:
         own_kernel.check_bootable(cell.tree)
     image = cpio.Archive()
-    _add_modules(image, modules.kernel(cell).release, modules.build(cell, options.module))
+    built = modules.build(cell, options.module)
+    if options.in_tree:
+        built += [module for module in modules.build_in_tree(cell, options.in_tree_source)
+                  if options.machine or module.stem != "in_tree_imc"]
+    _add_modules(image, modules.kernel(cell).release, built)
     files = programs.build(cell.arch)
     files["/tests/lib/probes.h"] = modules.tree(cell) / ".probes/fwpmu_probes.h"
     if options.real_data:

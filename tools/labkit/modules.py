@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from . import cache, debug_kernel, kernels, own_kernel
+from . import cache, debug_kernel, in_tree, kernels, own_kernel
 from .cells import DEBUG, Cell
 from .host import CHECKOUT, CORES, LabError, attempt, need, say
 from .kernels import Kernel
 
 _INPUTS = ("Kbuild", "scripts", "include", "src")
+_GLUE = "tools/in-tree"
 # What a build in the checkout itself leaves among the sources.
 _PRODUCTS = (".o", ".ko", ".mod", ".mod.c", ".cmd", ".d", ".order", ".symvers", ".pyc")
 # BTF needs pahole and debug information, and nothing in a guest reads it.
@@ -164,7 +165,7 @@ def _build_extra(cell: Cell, source: Path, shared: list[Path]) -> list[Path]:
     else:
         copy = top.with_name("extra") / cache.digest(str(source)) / source.name
         mirror(files, copy, source)
-    # The source takes a minute to unpack, and only the peers want it.
+    # The source takes a minute to unpack, and few modules want it.
     if any(b"LINUX_SOURCE" in file.read_bytes() for file in files):
         arguments.append(f"LINUX_SOURCE={kernels.source()}")
     built = _make(cell, copy, [*shared, *files], *arguments)
@@ -185,3 +186,20 @@ def build(cell: Cell, extra: Sequence[str] = ()) -> list[Path]:
         for directory in directories:
             built += _build_extra(cell, directory, everything)
         return built
+
+
+def build_in_tree(cell: Cell, source: Path | None) -> list[Path]:
+    """Linux's own drivers, from a source tree or the kernel's own. Comes after build()."""
+    source = source or in_tree.source(cell, kernel(cell))
+    top, glue, drivers = tree(cell), sources(_GLUE), in_tree.files(source, cell)
+    copy = top.with_name("in-tree")
+    with locked(cell):
+        mirror(glue, copy, CHECKOUT / _GLUE)
+        mirror(drivers, copy / "linux", source)
+        # Their authors do not answer for W=1.
+        built = _make(cell, copy, [*sources(*_INPUTS), *glue, *drivers], "W=", f"FWPMU={top}",
+                      f"KBUILD_EXTRA_SYMBOLS={top}/Module.symvers")
+        # Another job may build other sources there before our guest has these.
+        kept = cache.once(f"{top.parent.relative_to(cache.ROOT)}/built/{cache.digest(built)}",
+                          lambda root: [shutil.copy(module, root) for module in built])
+    return [kept / module.name for module in built]

@@ -5,9 +5,11 @@ import argparse
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from . import own_kernel
+from . import in_tree, own_kernel
 from .cells import ARCHES, DEBUG, SUITES, X86_ONLY, Cell
 from .host import CHECKOUT, LabError
+
+_MACHINES = CHECKOUT / "tools/fwpmu-sim/data/machines"
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Options:
     imc_dtb: Path | None
     built_in_imc: bool
     icount: bool
+    in_tree: bool
+    in_tree_source: Path | None
 
     @property
     def cell(self) -> Cell:
@@ -48,6 +52,11 @@ def _existing(text: str) -> Path:
     if not Path(text).exists():
         raise argparse.ArgumentTypeError(f"{text} does not exist")
     return Path(text).absolute()
+
+
+def _catalog(text: str) -> Path:
+    shipped = _MACHINES / text / "imc"
+    return shipped.parent if not Path(text).exists() and shipped.is_dir() else _existing(text)
 
 
 def _saved(text: str) -> tuple[str, Path]:
@@ -90,7 +99,11 @@ def add_all(parser: argparse.ArgumentParser) -> None:
     add_cell(parser)
     add = parser.add_argument
     add("--machine", choices=["powernv"], help="two bare POWER9 chips instead of pseries")
-    add("--imc-dtb", type=_existing, metavar="FILE", help="PowerNV's IMC catalog, .dtb or .dts")
+    add("--in-tree", action="store_true",
+        help="also build Linux's own drivers for the simulator (default --arch: ppc64le)")
+    add("--in-tree-source", type=_existing, metavar="DIR", help="the same, from this source tree")
+    add("--imc-dtb", type=_catalog, metavar="FILE",
+        help="PowerNV's IMC catalog: a .dtb, a .dts, a profile or a simulated machine's name")
     add("--built-in-imc", action="store_true", help="let PowerNV's own nest driver register")
     add("--cpu", metavar="MODEL", help="QEMU's CPU model")
     add("--smp", type=_positive, default=2, metavar="N", help="CPUs in all (default: 2)")
@@ -113,12 +126,19 @@ def add_all(parser: argparse.ArgumentParser) -> None:
 def from_arguments(arguments: argparse.Namespace) -> Options:
     """Fill in the defaults that depend on other options, and refuse what cannot boot."""
     values = {field.name: getattr(arguments, field.name) for field in fields(Options)}
-    cell = cell_of(arguments.arch or ("ppc64le" if arguments.machine else None),
-                   arguments.kernel or "6.12")
-    values.update(arch=cell.arch.name, kernel=cell.series)
+    source = arguments.in_tree_source
+    theirs = arguments.in_tree or bool(source)
+    kernel = arguments.kernel or (source and in_tree.series_for(source)) or "6.12"
+    power = arguments.machine or (theirs and not kernel.startswith("/"))
+    cell = cell_of(arguments.arch or ("ppc64le" if power else None), kernel)
+    values.update(arch=cell.arch.name, kernel=cell.series, in_tree=theirs)
     if arguments.machine and not arguments.imc_dtb:
-        values["imc_dtb"] = next(CHECKOUT.glob("tests/**/imc-powernv.dts"), None)
+        values["imc_dtb"] = (_MACHINES / "powernv9" if theirs
+                             else next(CHECKOUT.glob("tests/**/imc-powernv.dts"), None))
+    values["built_in_imc"] |= theirs and bool(arguments.machine)
     options = Options(**values)
+    if theirs and options.arch == "x86_64":
+        raise LabError("Linux's own drivers need --arch ppc64le or --arch s390x")
     if options.machine and options.arch != "ppc64le":
         raise LabError("--machine powernv is a ppc64le machine")
     if options.machine and options.cpu not in (None, "power9", "power10"):
@@ -126,7 +146,8 @@ def from_arguments(arguments: argparse.Namespace) -> Options:
     if options.imc_dtb and not options.machine:
         raise LabError("--imc-dtb needs --machine powernv")
     if options.built_in_imc and (not options.machine or options.cpu == "power10"):
-        raise LabError("--built-in-imc needs --machine powernv with POWER9 chips")
+        raise LabError(f"{'--in-tree' if theirs else '--built-in-imc'} needs --machine powernv "
+                       "with POWER9 chips")
     if options.smp % (options.threads * (2 if options.machine else 1)):
         raise LabError("--smp must be a whole number of cores on each chip")
     return options

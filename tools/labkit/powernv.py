@@ -87,13 +87,20 @@ def graft(machine_blob: bytes, catalog_blob: bytes, built_in: bool) -> bytes:
              for number, chip in enumerate(sorted(_chips(machine)))}
     machine.resize(len(machine_blob) + 4 * len(catalog_blob) + 4096)
 
+    # A profile has the catalog below its root, with the addresses of another machine.
+    root = max(catalog.subnode_offset(0, "imc-counters", _ABSENT), 0)
+
+    def properties(node: int) -> Properties:
+        return {name: value for name, value in _properties(catalog, node).items()
+                if not (root and name in ("base-addr", "chip-id"))}
+
     def copy(source: int, parent: int, name: str) -> None:
-        node = _add(machine, parent, name, _as_booted(_properties(catalog, source), bases))
+        node = _add(machine, parent, name, _as_booted(properties(source), bases))
         for child in reversed(list(_children(catalog, source))):
-            if not (built_in and source == 0 and _harms_built_in(_properties(catalog, child))):
+            if not (built_in and source == root and _harms_built_in(properties(child))):
                 copy(child, node, catalog.get_name(child))
 
-    copy(0, 0, "imc-counters")
+    copy(root, 0, "imc-counters")
     if (reserved := machine.subnode_offset(0, "reserved-memory", _ABSENT)) < 0:
         reserved = _add(machine, 0, "reserved-memory",
                         {"#address-cells": _cells(2), "#size-cells": _cells(2), "ranges": b""})

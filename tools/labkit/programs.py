@@ -63,9 +63,10 @@ def build(arch: Arch) -> dict[str, Path]:
     files = {f"/tests/data/{name}": blob for name, blob in device_trees().items()}
 
     devel = userland.devel(arch)
-    built = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}", f"LDFLAGS=-L{devel}")
-    files.update({f"/usr/bin/{name}": built.parent / name
-                  for name in ("fwpmu", "fwpmu-report", "fwpmu-sim")})
+    names = ("fwpmu", "fwpmu-report", "fwpmu-sim", "events")
+    built = command(out / "fwpmu", cc, f"CPPFLAGS=-isystem {devel}", f"LDFLAGS=-L{devel}",
+                    f"PROGRAMS={' '.join(names)}")
+    files.update({f"/usr/bin/{name}": built.parent / name for name in names})
     files["/lib/libsmartcols.so.1"] = devel / "libsmartcols.so"
     files["/usr/share/fwpmu"] = CHECKOUT / "tools/fwpmu-sim/data"
     _make(out / "programs", "-C", CHECKOUT, "-f", PACKAGE / "programs.mk", cc)

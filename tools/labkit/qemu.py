@@ -33,8 +33,10 @@ def _kernel_arguments(options: Options) -> str:
     # Only Debian's kernels are known to do without them.
     needless = () if options.cell.tree else _SKIPPED_INITCALLS
     skipped = ",".join(name for name in (*arch.in_tree, *needless) if name not in wanted)
+    # With its own driver, it is the kernel that shows the counter facility in /proc.
+    facilities = ["facilities=67,142"] if options.in_tree and arch.name == "s390x" else []
     return " ".join([f"console={arch.console}", _KERNEL_ARGUMENTS, *_clock_arguments(options),
-                     f"initcall_blacklist={skipped}", *options.append])
+                     f"initcall_blacklist={skipped}", *facilities, *options.append])
 
 
 def machine(options: Options) -> list[str]:

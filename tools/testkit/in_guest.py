@@ -81,7 +81,7 @@ def _command(test: Test) -> str:
 
 
 @dataclass
-class _Run:
+class Run:
     """What driver.sh has said of one test."""
 
     started: float
@@ -96,7 +96,7 @@ class _Transcript:
 
     def __init__(self, names: list[str]) -> None:
         self.channel = channel.Channel(self._feed)
-        self.runs: list[_Run] = []
+        self.runs: list[Run] = []
         self._names = names
         self._pending = b""
 
@@ -105,7 +105,7 @@ class _Transcript:
         now = time.monotonic()
         if self.runs and now - self.runs[0].started > _QUIET_SECONDS:
             say(f"now at {self._names[len(self.runs)]}")
-        self.runs.append(_Run(now))
+        self.runs.append(Run(now))
 
     def _feed(self, data: bytes) -> None:
         *lines, self._pending = (self._pending + data).split(b"\n")
@@ -140,7 +140,31 @@ def _excerpt(log: list[str], report: str | None, stopped: bool) -> list[str]:
     return log[-(_LINES_OF_REPORT if stopped else _LINES_BEFORE):]
 
 
-def _verdict(test: Test, run: _Run, log: list[str], problem: str | None) -> tap.Verdict:
+@dataclass(frozen=True)
+class Outcome:
+    """How one command went. With no run, the guest did not get as far as its first."""
+
+    run: Run | None
+    log: list[str]
+    problem: str | None
+
+
+def boot(chosen: Options, commands: dict[str, str], preamble: str = "") -> list[Outcome]:
+    """Run named commands in one guest, which is tidied after each, until one spoils it."""
+    script = (_HERE / "driver.sh").read_text() + preamble + "".join(
+        f"\nrun_test {number} {command}" for number, command in enumerate(commands.values()))
+    transcript = _Transcript([f"{chosen.cell} {name}" for name in commands])
+    result = guest.run(chosen, script, transcript.channel)
+    if not transcript.runs:
+        return [Outcome(None, result.log, result.problem)]
+    logs = _logs_by_test(result.log)
+    # A report in the log goes to the command that caused it; anything else, to the last one.
+    unexplained = None if channel.first_report(result.log) else result.problem
+    return [Outcome(run, logs.get(number, []), unexplained if run is transcript.runs[-1] else None)
+            for number, run in enumerate(transcript.runs)]
+
+
+def _verdict(test: Test, run: Run, log: list[str], problem: str | None) -> tap.Verdict:
     output = run.output.rstrip() + "\n"
     verdict = (tap.single(run.status == 0, output) if test.kind == "bench"
                else tap.judge(output, run.status))
@@ -148,8 +172,7 @@ def _verdict(test: Test, run: _Run, log: list[str], problem: str | None) -> tap.
         problem = f"the kernel reported: {report}"
     if problem:
         verdict.failures.append(problem)
-    # The in-tree drivers, which some tests load as peers, have no way to unload.
-    if run.stuck and not any(word.startswith("peer_") for word in test.header("lab")):
+    if run.stuck:
         verdict.failures.append(f"cannot unload {run.stuck}")
     if verdict.failures:
         verdict.output += "kernel log:\n" + "\n".join(_excerpt(log, report, bool(problem)))
@@ -158,22 +181,15 @@ def _verdict(test: Test, run: _Run, log: list[str], problem: str | None) -> tap.
 
 def _boot(chosen: Options, tests: list[Test], preamble: str, report: tap.Report) -> int:
     """Run tests in one guest until one spoils it; return how many were judged."""
-    script = (_HERE / "driver.sh").read_text() + preamble + "".join(
-        f"\nrun_test {number} {_command(test)}" for number, test in enumerate(tests))
-    transcript = _Transcript([f"{chosen.cell} {test}" for test in tests])
-    result = guest.run(chosen, script, transcript.channel)
-    if not transcript.runs:
-        report.add(f"{chosen.cell} boot", tap.single(False, "\n".join(result.log),
-                                                     result.problem or "no test began"), 0)
-        return len(tests)
-    logs = _logs_by_test(result.log)
-    # A report in the log goes to the test that caused it; anything else, to the last one.
-    unexplained = None if channel.first_report(result.log) else result.problem
-    for number, (test, run) in enumerate(zip(tests, transcript.runs, strict=False)):
-        problem = unexplained if run is transcript.runs[-1] else None
-        report.add(f"{chosen.cell} {test}", _verdict(test, run, logs.get(number, []), problem),
-                   run.seconds)
-    return len(transcript.runs)
+    outcomes = boot(chosen, {str(test): _command(test) for test in tests}, preamble)
+    for test, outcome in zip(tests, outcomes, strict=False):
+        if not outcome.run:
+            report.add(f"{chosen.cell} boot", tap.single(False, "\n".join(outcome.log),
+                                                         outcome.problem or "no test began"), 0)
+            return len(tests)
+        report.add(f"{chosen.cell} {test}",
+                   _verdict(test, outcome.run, outcome.log, outcome.problem), outcome.run.seconds)
+    return len(outcomes)
 
 
 def _resolve(word: str) -> str:

@@ -17,7 +17,7 @@ _COCCINELLE = ("coccinelle", "ocaml", "ocaml-findlib", "libpython3.11")
 PACKAGES = (*_COCCINELLE, "perl", "shellcheck", "mypy")
 
 _TOP = ("include", "src", "samples", "scripts", "tools", "tests", "packaging", ".ci")
-_PYTHON_SOURCE = ("tools/lab", "tools/labkit", "tools/testkit", "tests/run")
+_PYTHON_SOURCE = ("tools/lab", "tools/labkit", "tools/testkit", "tests/run", "tests/compare")
 
 
 def _files(*suffixes: str, under: tuple[str, ...] = _TOP, interpreter: str = "") -> list[str]:

@@ -44,6 +44,7 @@ static const char *const quirk_names[PVM_QUIRKS] = {
 	[PVM_NEVER_COMPLETE]		= "never-complete",
 	[PVM_REPLY_V1]			= "reply-v1",
 	[PVM_ODD_CATALOG_ENTRY]		= "odd-catalog-entry",
+	[PVM_NO_CAPABILITIES]		= "no-capabilities",
 };
 
 /* A file that holds one number */

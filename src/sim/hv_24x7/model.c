@@ -104,10 +104,15 @@ static long pvm_counter_info(void *buf, size_t size)
 {
 	unsigned long flags;
 	u8 *info = buf;
+	bool refused;
 	long status;
 
 	if (enter(&status))
 		return status;
+	refused = pvm_has(pvm_lock(&flags), PVM_NO_CAPABILITIES);
+	pvm_unlock(flags);
+	if (refused)
+		return FWPMU_H_FUNCTION;
 	if (!virt_addr_valid(buf) || (unsigned long)buf % 8 || size < 32 ||
 	    get_unaligned_be32(info) != 0x40 || get_unaligned_be32(info + 4) != U32_MAX)
 		return FWPMU_H_PARAMETER;

@@ -120,6 +120,15 @@ void sim_imc_chip_restart(struct sim_imc_chip *chip)
 		set(chip, SIM_IMC_COMMAND, NOTHING);
 }
 
+/* Posting a command is the nearest thing to a firmware call that IMC has. */
+void sim_imc_chip_command(struct sim_imc_chip *chip, u64 command)
+{
+	long code;
+
+	set(chip, SIM_IMC_COMMAND, command);
+	chip->fault = command && sim_call_fails(&sim_imc, &code) ? code : 0;
+}
+
 static void serve_mailbox(struct sim_imc_chip *chip)
 {
 	u64 command = get(chip, SIM_IMC_COMMAND);
@@ -162,8 +171,7 @@ static void follow_settings(struct sim_imc_chip *chip)
 	}
 }
 
-/* Returns whether there will be work at the next tick, with nobody asking. */
-bool sim_imc_chip_tick(struct sim_imc_chip *chip)
+static bool run_task(struct sim_imc_chip *chip)
 {
 	post(chip);
 	if (chip->stalled)
@@ -173,6 +181,24 @@ bool sim_imc_chip_tick(struct sim_imc_chip *chip)
 		follow_settings(chip);
 	}
 	return chip->starting || is_running(chip);
+}
+
+/* Returns whether there will be work at the next tick, with nobody asking. */
+bool sim_imc_chip_tick(struct sim_imc_chip *chip)
+{
+	u64 command;
+
+	if (!chip->opal)
+		return run_task(chip);
+
+	command = sim_imc_load(&chip->opal[SIM_IMC_COMMAND]);
+	if (command) {
+		sim_imc_store(&chip->opal[SIM_IMC_COMMAND], NOTHING);
+		sim_imc_chip_command(chip, command);
+	}
+	run_task(chip);
+	sim_imc_store(&chip->opal[SIM_IMC_STATUS], get(chip, SIM_IMC_STATUS));
+	return true;
 }
 
 /* As skiboot leaves it: paused, with counts from the time since power-on. */
@@ -210,8 +236,21 @@ int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_pl
 	return 0;
 }
 
+/* Work in another's memory from now on. */
+void sim_imc_chip_move(struct sim_imc_chip *chip, __be64 *words)
+{
+	if (chip->borrowed)
+		return;
+	memcpy(words, chip->words, chip->count * sizeof(*words));
+	chip->control = words + (chip->control - chip->words);
+	vfree(chip->words);
+	chip->words = words;
+	chip->borrowed = true;
+}
+
 void sim_imc_chip_free(struct sim_imc_chip *chip)
 {
 	kfree(chip->rates);
-	vfree(chip->words);
+	if (!chip->borrowed)
+		vfree(chip->words);
 }

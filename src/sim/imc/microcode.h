@@ -22,10 +22,12 @@ enum sim_imc_word {
  * struct sim_imc_chip - one chip
  * @id: its id
  * @words: its window, which is the only record of its counters
+ * @borrowed: that is not its own memory
  * @count: the number of words
  * @rates: of the first SIM_IMC_MOVING_WORDS of them
  * @update_counts: which of those are no counters
  * @control: the control block among them, or NULL
+ * @opal: another control block that stands for it, or NULL
  * @fault: what is to become of the command in the mailbox, or 0
  * @speed: the setting in force
  * @mode: likewise
@@ -37,10 +39,12 @@ enum sim_imc_word {
 struct sim_imc_chip {
 	u32 id;
 	__be64 *words;
+	bool borrowed;
 	size_t count;
 	u64 *rates;
 	const bool *update_counts;
 	__be64 *control;
+	__be64 *opal;
 	long fault;
 	u64 speed;
 	u64 mode;
@@ -51,10 +55,12 @@ struct sim_imc_chip {
 };
 
 int sim_imc_chip_init(struct sim_imc_chip *chip, u32 id, const struct sim_imc_plan *plan);
+void sim_imc_chip_move(struct sim_imc_chip *chip, __be64 *words);
 void sim_imc_chip_free(struct sim_imc_chip *chip);
 __be64 *sim_imc_chip_counter(struct sim_imc_chip *chip, u64 offset);
 int sim_imc_chip_set_rate(struct sim_imc_chip *chip, u64 offset, u64 rate);
 void sim_imc_chip_restart(struct sim_imc_chip *chip);
+void sim_imc_chip_command(struct sim_imc_chip *chip, u64 command);
 bool sim_imc_chip_tick(struct sim_imc_chip *chip);
 
 static inline u64 sim_imc_load(const __be64 *word)

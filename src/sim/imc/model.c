@@ -12,6 +12,7 @@
 #include <linux/workqueue.h>
 #include <fwpmu/seam_imc.h>
 
+#include "host.h"
 #include "microcode.h"
 #include "../sim.h"
 
@@ -37,8 +38,9 @@ struct imc_sim_machine {
 	struct sim_imc_chip chips[SIM_IMC_MAX_CHIPS];
 };
 
-/* Guards the three below.  While the driver is attached, only chips change. */
+/* Guards the four below.  While a driver is attached, only chips change. */
 static DEFINE_MUTEX(imc_lock);
+static unsigned int attached;
 static struct imc_sim_machine *machine;
 static struct sim_imc_chips wanted;
 static struct sim_blob dtb = { .limit = SZ_4M, .lock = &imc_lock };
@@ -166,8 +168,9 @@ static int imc_sim_attach(void)
 	int err;
 
 	mutex_lock(&imc_lock);
-	err = dtb.busy ? -EBUSY : show_default();
+	err = show_default();
 	if (!err) {
+		attached++;
 		dtb.busy = true;
 		chipless = READ_ONCE(chipless_wanted);
 	}
@@ -178,7 +181,7 @@ static int imc_sim_attach(void)
 static void imc_sim_detach(void)
 {
 	mutex_lock(&imc_lock);
-	dtb.busy = false;
+	dtb.busy = --attached;
 	mutex_unlock(&imc_lock);
 }
 
@@ -226,17 +229,15 @@ static void imc_sim_unmap(__be64 *words)
 {
 }
 
-/* Posting a command is the nearest thing to a firmware call that IMC has. */
 static void imc_sim_store(__be64 *word, __be64 value)
 {
 	struct sim_imc_chip *chip;
-	long code;
 
 	mutex_lock(&imc_lock);
 	WRITE_ONCE(*word, value);
 	for (chip = machine->chips; chip < machine->chips + machine->plan.chips.count; chip++)
 		if (chip->control && word == &chip->control[SIM_IMC_COMMAND])
-			chip->fault = value && sim_call_fails(&sim_imc, &code) ? code : 0;
+			sim_imc_chip_command(chip, be64_to_cpu(value));
 	mod_delayed_work(system_highpri_wq, &tick_work, 0);
 	mutex_unlock(&imc_lock);
 }
@@ -253,6 +254,51 @@ static struct fwpmu_imc_backend imc_sim_backend = {
 	.unmap		= imc_sim_unmap,
 	.store		= imc_sim_store,
 };
+
+static int move_chips(const struct sim_imc_host *host)
+{
+	const struct sim_imc_plan *plan = &machine->plan;
+	__be64 *words[SIM_IMC_MAX_CHIPS];
+	unsigned int i;
+
+	for (i = 0; i < plan->chips.count; i++) {
+		words[i] = host->window(plan->homers[i] + plan->offset, plan->size);
+		if (!words[i] || !host->control(plan->chips.ids[i]) || !machine->chips[i].control)
+			return -EINVAL;
+	}
+	for (i = 0; i < plan->chips.count; i++) {
+		sim_imc_chip_move(&machine->chips[i], words[i]);
+		machine->chips[i].opal = host->control(plan->chips.ids[i]);
+	}
+	return 0;
+}
+
+int fwpmu_sim_imc_enter(const struct sim_imc_host *host)
+{
+	int err;
+
+	mutex_lock(&imc_lock);
+	err = attached ? -EBUSY : catch_up() ?: move_chips(host);
+	if (!err) {
+		dtb.busy = ++attached;
+		tick();
+	}
+	mutex_unlock(&imc_lock);
+	return err;
+}
+EXPORT_SYMBOL_GPL(fwpmu_sim_imc_enter);
+
+void fwpmu_sim_imc_leave(void)
+{
+	unsigned int i;
+
+	mutex_lock(&imc_lock);
+	for (i = 0; i < machine->plan.chips.count; i++)
+		machine->chips[i].opal = NULL;
+	dtb.busy = --attached;
+	mutex_unlock(&imc_lock);
+}
+EXPORT_SYMBOL_GPL(fwpmu_sim_imc_leave);
 
 /* Add @delta to a counter, and give its new value. */
 static int change_counter(const struct sim_counter *counter, u64 delta, u64 *value)

@@ -19,6 +19,7 @@ struct start_options {
 	const char *prefix;
 	u64 cores;
 	bool frozen;
+	bool ours, theirs;			/* which drivers */
 };
 
 /* What a start that is under way has loaded, or tried to */
@@ -46,13 +47,28 @@ static void must_load(const char *module, const char *parameters)
 		die("cannot load %s: %s", module, problem);
 }
 
+static void parse_drivers(const char *drivers, struct start_options *start)
+{
+	bool both = !strcasecmp(drivers, "both");
+
+	start->ours = both || !strcasecmp(drivers, "fwpmu");
+	start->theirs = both || !strcasecmp(drivers, "in-tree");
+	if (!start->ours && !start->theirs)
+		usage_error("--drivers takes fwpmu, in-tree or both, not '%s'", drivers);
+	if (!start->ours && start->prefix)
+		usage_error("the in-tree drivers take no --prefix");
+	if (both && !start->prefix)
+		start->prefix = "fw_";
+}
+
 static void parse_options(char **argv, struct start_options *start)
 {
-	const char *cores = NULL;
-	struct flag flags[7 + FAMILIES_MAX] = {
+	const char *cores = NULL, *drivers = "fwpmu";
+	struct flag flags[8 + FAMILIES_MAX] = {
 		{ "frozen", .on = &start->frozen }, { "cores", .value = &cores },
 		{ "profile", .value = &start->profile }, { "machine", .value = &start->machine },
 		{ "workload", .value = &start->workload }, { "prefix", .value = &start->prefix },
+		{ "drivers", .value = &drivers },
 	}, *more = flags;
 
 	for (size_t i = 0; families[i]; i++) {
@@ -62,6 +78,7 @@ static void parse_options(char **argv, struct start_options *start)
 				       .value = &start->catalog[i] };
 	}
 	parse_arguments(argv, flags, 0, 0);
+	parse_drivers(drivers, start);
 	start->cores = cores ? number_argument("--cores", cores, 1, 2048) : 0;
 	if (start->prefix && !fwpmu_name_ok(start->prefix, strlen(start->prefix)))
 		usage_error("'%s' cannot begin a PMU's name; try fw_", start->prefix);
@@ -120,11 +137,50 @@ static void describe_machine(const struct start_options *start, struct profile *
 								start->catalog[i]);
 }
 
+static bool gets_in_tree(const struct start_options *start, const struct family *family)
+{
+	return start->theirs && family->in_tree && !module_not_installed(family->in_tree);
+}
+
+/* Only the lab builds them, and each for its own architecture. */
+static void check_in_tree(const struct start_options *start, struct profile *machine)
+{
+	char *lacking __autofree = NULL;
+	bool any = false;
+
+	for_each_family(f) {
+		const struct simulation *simulation = simulation_of(f);
+		struct part *part = profile_part(machine, f);
+
+		if (!part->present || !f->in_tree)
+			continue;
+		if (!gets_in_tree(start, f)) {
+			append(&lacking, ", ", "%s (%s)", f->name, simulation->in_tree_needs);
+			part->present = start->ours;
+			continue;
+		}
+		any = true;
+		if (simulation->fit_built_in)
+			simulation->fit_built_in(part);
+		else if (pmu_preferred(f))
+			die("the name %s is taken by a driver that runs on this machine's hardware",
+			    f->name);
+	}
+	if (!any)
+		die("no in-tree driver was built for this machine; boot with 'tools/lab run --in-tree' and the options for %s",
+		    lacking);
+	/* Without a machine's name, it goes without saying that the others are missing. */
+	if (lacking && (start->machine || start->profile))
+		note("this guest has no in-tree %s", lacking);
+}
+
 /* The kernel would refuse these too, but only after a lot had been loaded. */
 static void check_room(const struct start_options *start, struct profile *machine)
 {
 	if (module_loaded(SIM_MODULE))
 		die("the simulator is already running; 'fwpmu sim stop' ends it");
+	if (start->theirs)
+		check_in_tree(start, machine);
 
 	for_each_family(f) {
 		const char *module = f->module;
@@ -134,7 +190,7 @@ static void check_room(const struct start_options *start, struct profile *machin
 		if (module_loaded(module))
 			die("%s is running on this machine's hardware; first run 'rmmod %s'",
 			    module, module);
-		if (!pmu_preferred(f) || (start->prefix && f->shares))
+		if (!start->ours || !pmu_preferred(f) || (start->prefix && f->shares))
 			continue;
 		if (f->shares)
 			die("the in-tree driver has the name %s; add '--prefix fw_' to run beside it",
@@ -159,18 +215,25 @@ static void part_play(const struct part *part, const char *model)
 	}
 }
 
-static void start_driver(const struct family *family, const struct part *part, const char *prefix)
+static void start_drivers(const struct start_options *start, const struct family *family,
+			  const struct part *part)
 {
 	char *parameters __autofree = NULL;
+	bool theirs = gets_in_tree(start, family);
 
 	if (!sim_has(family->name)) {
 		note("skipping %s, of which the simulator has no model", family->name);
 		return;
 	}
 	part_play(part, family->name);
-	if (prefix && family->shares)
-		parameters = xasprintf("prefix=%s", prefix);
-	must_load(family->module, parameters ?: "");
+	if (theirs)
+		must_load(family->in_tree, "");
+	if (start->prefix && family->shares)
+		parameters = xasprintf("prefix=%s", start->prefix);
+	if (start->ours && theirs && !family->shares)
+		note("skipping our %s, which cannot run beside its in-tree driver", family->name);
+	else if (start->ours)
+		must_load(family->module, parameters ?: "");
 }
 
 static int sim_start(char **argv)
@@ -205,7 +268,7 @@ static int sim_start(char **argv)
 		sim_printf(SIM_TOP, "processor", "%u", machine.processor);
 	for_each_family(f)
 		if (profile_part(&machine, f)->present)
-			start_driver(f, profile_part(&machine, f), start.prefix);
+			start_drivers(&start, f, profile_part(&machine, f));
 	if (workload)
 		start_workload(&start, workload);
 
@@ -233,6 +296,19 @@ static void must_unload(const char *module)
 		die("cannot unload %s: %s", module, problem);
 }
 
+/* Look before unloading, so that a refusal leaves the machine whole. */
+static void add_idle(struct strings *drivers, const char *module, const char *device)
+{
+	char *problem __autofree = NULL;
+
+	if (!module || !module_loaded(module))
+		return;
+	problem = module_busy(module, device);
+	if (problem)
+		die("cannot unload %s: %s", module, problem);
+	strings_add(drivers, module);
+}
+
 static int sim_stop(char **argv)
 {
 	struct strings drivers __autostrings = {};
@@ -244,17 +320,11 @@ static int sim_stop(char **argv)
 		return EXIT_SUCCESS;
 	}
 
-	/* Look before unloading, so that a refusal leaves the machine whole. */
 	for_each_family(f) {
-		char *problem __autofree = NULL;
-
 		core_needed |= runs_on_hardware(f);
-		if (runs_on_hardware(f) || !module_loaded(f->module))
-			continue;
-		problem = module_busy(f->module, f->device);
-		if (problem)
-			die("cannot unload %s: %s", f->module, problem);
-		strings_add(&drivers, f->module);
+		add_idle(&drivers, f->in_tree, f->device);
+		if (!runs_on_hardware(f))
+			add_idle(&drivers, f->module, f->device);
 	}
 
 	for (size_t i = drivers.count; i--;)
@@ -279,6 +349,8 @@ const struct command sim_start_command = {
 		"  --imc-dtb FILE   use this IMC catalog, as dtc compiles it\n"
 		"  --cores N        simulate this many cores\n"
 		"  --profile DIR    play the machine that 'fwpmu capture' saved there\n"
+		"  --drivers WHICH  fwpmu (the default), in-tree, or both with ours as fw_.\n"
+		"                   'tools/lab run --in-tree' builds Linux's own\n"
 		"  --prefix TEXT    put TEXT before the PMUs' names, to run beside in-tree\n"
 		"                   drivers (cpum_cf keeps its name)\n",
 	.run = sim_start,

@@ -94,6 +94,7 @@ static void cpum_cf_disguise(const struct pmu *pmu)
 
 const struct simulation cpum_cf_simulation = {
 	.family		= &cpum_cf_family,
+	.in_tree_needs	= "--arch s390x",
 	.controls	= cpum_cf_controls,
 	.set_rates	= cpum_cf_set_rates,
 	.disguise	= cpum_cf_disguise,

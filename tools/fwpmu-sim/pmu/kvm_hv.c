@@ -8,4 +8,8 @@ static const struct control kvm_hv_controls[] = {
 	{}
 };
 
-const struct simulation kvm_hv_simulation = { &kvm_hv_family, .controls = kvm_hv_controls };
+const struct simulation kvm_hv_simulation = {
+	.family		= &kvm_hv_family,
+	.in_tree_needs	= "--arch ppc64le --kernel 7",
+	.controls	= kvm_hv_controls,
+};

@@ -12,6 +12,8 @@
  * @catalog_option: of "sim start", which names a file for @use_catalog
  * @use_catalog: play the catalog in this file
  * @make_catalog: from a profile's list of events.  Dies with the cause if that is wrong
+ * @in_tree_needs: what the lab has to be told, beside --in-tree, to have Linux's own driver
+ * @fit_built_in: that driver is built in.  Make the part what it booted with, or die
  * @controls: what a scenario can do to its model
  * @set_rates: give the simulated @pmu the rates of the @workload at that path.
  *	NULL, or why not as a string to free
@@ -22,6 +24,8 @@ struct simulation {
 	const char *catalog_option;
 	void (*use_catalog)(struct part *part, const char *path);
 	struct blob (*make_catalog)(const char *path);
+	const char *in_tree_needs;
+	void (*fit_built_in)(struct part *part);
 	const struct control *controls;
 	char *(*set_rates)(const struct pmu *pmu, const char *workload);
 	void (*disguise)(const struct pmu *pmu);

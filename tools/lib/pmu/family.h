@@ -50,6 +50,7 @@ struct models {
  * @name: of the simulator's model, and in profiles and JSON
  * @module: our driver
  * @scopes: the kinds of place that it counts in, then NULL
+ * @in_tree: the lab's module that puts Linux's own driver on the simulator
  * @device: a file through which programs also use that driver
  * @shares: our driver takes prefix=, to run beside the in-tree driver
  * @unit_prefix: there is a PMU for each unit of a chip, and their names begin so
@@ -68,6 +69,7 @@ struct family {
 	const char *name;
 	const char *module;
 	const struct scope *const *scopes;
+	const char *in_tree;
 	const char *device;
 	bool shares;
 	const char *unit_prefix;

@@ -206,6 +206,7 @@ const struct family hv_24x7_family = {
 	.scopes		= (const struct scope *const []){
 		&chip_scope, &core_scope, &partition_scope, NULL
 	},
+	.in_tree	= "in_tree_hv_24x7",
 	.shares		= true,
 	.any_cpu	= true,
 	.answers	= hv_24x7_answers,

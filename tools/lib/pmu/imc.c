@@ -55,6 +55,7 @@ const struct family imc_family = {
 	.name		= "imc",
 	.module		= "fwpmu_imc",
 	.scopes		= (const struct scope *const []){ &chip_scope, NULL },
+	.in_tree	= "in_tree_imc",
 	.shares		= true,
 	.unit_prefix	= "nest_",
 	.companion	= "core_imc",

@@ -46,6 +46,7 @@ const struct family kvm_hv_family = {
 	.name		= "kvm-hv",
 	.module		= "fwpmu_kvm_hv",
 	.scopes		= (const struct scope *const []){ &pool_scope, NULL },
+	.in_tree	= "in_tree_kvm_hv",
 	.shares		= true,
 	.levels		= true,
 	.any_cpu	= true,

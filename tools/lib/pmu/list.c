@@ -6,6 +6,7 @@
 #include "lib/pmu/imc.h"
 #include "lib/pmu/kvm_hv.h"
 #include "lib/pmu/list.h"
+#include "lib/system/module.h"
 #include "lib/system/power.h"
 
 const struct family *const families[FAMILIES_MAX] = {
@@ -97,6 +98,8 @@ static bool probe_listed(struct pmu *pmu, const char *name, const struct family 
 		return false;
 	pmu->family = family;
 	pmu->base = base_name(family, pmu->name) ?: pmu->name;
+	if (!pmu->ours && family->in_tree && base_name(family, name))
+		pmu->simulated = module_loaded(family->in_tree);
 	return true;
 }
 

@@ -72,6 +72,7 @@ const struct simulation hv_24x7_simulation = {
 	.catalog_option	= "catalog",
 	.use_catalog	= hv_24x7_use_catalog,
 	.make_catalog	= catalog_from_text,
+	.in_tree_needs	= "--arch ppc64le",
 	.controls	= hv_24x7_controls,
 	.set_rates	= hv_24x7_set_rates,
 	.disguise	= hv_24x7_disguise,

@@ -47,6 +47,20 @@ static char *imc_set_rates(const struct pmu *pmu, const char *workload)
 	return NULL;
 }
 
+static void imc_fit_built_in(struct part *part)
+{
+	const struct setting *wanted = part_find(part, "dtb");
+	struct blob booted = tree_capture();
+	const char *unit = wanted ? tree_unit_missing(&wanted->data, &booted) : NULL;
+	char *chips __autofree = tree_chips(&booted);
+
+	if (unit)
+		die("the built-in nest driver keeps the catalog that it booted with, which has no %s; give the lab this machine with --imc-dtb",
+		    unit);
+	part_set(part, "dtb", booted);
+	part_printf(part, "chips", "%s", chips ?: "");
+}
+
 static void imc_disguise(const struct pmu *pmu)
 {
 	processor_disguise(POWER9);
@@ -57,6 +71,8 @@ const struct simulation imc_simulation = {
 	.catalog_option	= "imc-dtb",
 	.use_catalog	= imc_use_tree,
 	.make_catalog	= tree_from_text,
+	.in_tree_needs	= "--machine powernv",
+	.fit_built_in	= imc_fit_built_in,
 	.controls	= imc_controls,
 	.set_rates	= imc_set_rates,
 	.disguise	= imc_disguise,

@@ -48,6 +48,7 @@ const struct family cpum_cf_family = {
 	.name		= CPUM_CF_MODEL,
 	.module		= "fwpmu_cpum_cf",
 	.scopes		= cpu_scopes,
+	.in_tree	= "in_tree_cpum_cf",
 	.device		= "/dev/hwctr",
 	.refusal	= cpum_cf_refusal,
 	.naming		= { .owns = z_owns, .alias = z_alias },

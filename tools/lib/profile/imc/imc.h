@@ -20,5 +20,7 @@ struct blob tree_capture(void);
 
 /* The ids of the chips that the tree names, with spaces between; or NULL. */
 char *tree_chips(const struct blob *tree);
+/* The name of a nest unit of @wanted that @tree lacks; or NULL. */
+const char *tree_unit_missing(const struct blob *wanted, const struct blob *tree);
 
 #endif /* PROFILE_IMC_IMC_H */

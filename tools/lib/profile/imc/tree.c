@@ -7,6 +7,7 @@
 
 #define IMC_COMPATIBLE	"ibm,opal-in-memory-counters"
 #define HOMER_NODE	"ibm,homer-image"
+#define NEST_UNIT	0x10
 #define CAPTURE_SIZE	(8 << 20)
 
 static void check_tree(const struct blob *tree, const char *path)
@@ -185,4 +186,20 @@ char *tree_chips(const struct blob *tree)
 			append_ids(&list, ids, len);
 	}
 	return list;
+}
+
+const char *tree_unit_missing(const struct blob *wanted, const struct blob *tree)
+{
+	int units = fdt_node_offset_by_compatible(tree->data, -1, IMC_COMPATIBLE), node, len;
+	const void *fdt = wanted->data;
+
+	fdt_for_each_subnode(node, fdt, fdt_node_offset_by_compatible(fdt, -1, IMC_COMPATIBLE)) {
+		const fdt32_t *type = fdt_getprop(fdt, node, "type", &len);
+		const char *name = fdt_get_name(fdt, node, NULL);
+
+		if (len == sizeof(*type) && fdt32_ld(type) == NEST_UNIT &&
+		    fdt_subnode_offset(tree->data, units, name) < 0)
+			return name;
+	}
+	return NULL;
 }

@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "machine.h"
+#include "built_in.h"
+
+#undef pr_fmt
+#include "kernel/perf_cpum_cf.c"
