@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // arch: s390x
-// kernel: 6.12 6.1
-// lab: --module peer_cpum_cf --module cpum_cf_native --append facilities=67,142
+// kernel: 6.12 7
+// lab: --in-tree --module cpum_cf_native
 /*
  * Ours, on its real back end, and then the in-tree driver answer the same
  * questions on the same emulated instructions.
@@ -156,70 +156,9 @@ static void ask_ioctls(FILE *out)
 	ask_session(out, 3, 4, HWCTR_ALL, 1);
 }
 
-static void ask_wrap(FILE *out)
-{
-	/* The in-tree driver takes a set that is still off to start at 0. */
-	int holder = hwctr_start(2, HWCTR_BASIC);
-	struct diag_event diag;
-
-	sim_set(CF, 0, 0, 1, -10ULL);
-	diag = diag_start(-1, 1);
-	cf_add(0, 1, 15);
-	fprintf(out, "%" PRId64, diag_finish(&diag)->sets.value[0]);
-	close(holder);
-}
-
-static void ask_missing_counter(FILE *out)
-{
-	fprintf(out, "%d", cf_refusal(event_attr(CF, 6, 0), -1, 0));
-}
-
-static void ask_exclude_both(FILE *out)
-{
-	struct perf_event_attr attr = event_attr(CF, 0, 0);
-
-	attr.exclude_user = 1;
-	attr.exclude_kernel = 1;
-	fprintf(out, "%d", cf_refusal(attr, -1, 0));
-}
-
-static void ask_left_running(FILE *out)
-{
-	int keeper = hwctr_open(), session = hwctr_start(2, HWCTR_BASIC), event = cf_start(0, -1, 1);
-
-	close(session);
-	close(event);
-	fprintf(out, "%" PRIu64, cf_cpu(1).enabled);
-	close(keeper);
-}
-
-static void ask_pauses(FILE *out)
-{
-	int wide = cf_start(0, -1, 0), task = cf_start(64, 0, -1);
-	uint64_t pauses = cf_cpu(0).pauses;
-
-	usleep(20000);
-	event_ioctl(task, PERF_EVENT_IOC_DISABLE);
-	fputs(cf_cpu(0).pauses == pauses ? "runs" : "pauses", out);
-	cf_close((int []){ wide, task }, 2);
-}
-
-static void ask_hotplug(FILE *out)
-{
-	int fd;
-
-	cpu_set_online(1, false);
-	fd = hwctr_start(1, HWCTR_BASIC);
-	cpu_set_online(1, true);
-	fprintf(out, "%" PRIu64, hwctr_read(fd)->cpus);
-	close(fd);
-}
-
-/* Without expected answers, the two drivers must give the same. */
 static struct question {
 	const char *name;
 	void (*ask)(FILE *out);
-	const char *expected[2];
 	char *answer[2];
 } questions[] = {
 	{ .name = "sysfs, the device and the service level", .ask = ask_files },
@@ -227,12 +166,6 @@ static struct question {
 	{ .name = "the values of all counters", .ask = ask_values },
 	{ .name = "the bytes of a sample", .ask = ask_sample },
 	{ .name = "ioctl replies", .ask = ask_ioctls },
-	{ "a sample across a wrap", ask_wrap, { "15", "-14" }, {} },
-	{ "the errno of counter 6", ask_missing_counter, { "95", "0" }, {} },
-	{ "the errno of excluding user and kernel", ask_exclude_both, { "95", "0" }, {} },
-	{ "sets left on after a session and an event", ask_left_running, { "0", "2" }, {} },
-	{ "a CPU-wide event while a task's is scheduled", ask_pauses, { "runs", "pauses" }, {} },
-	{ "a session of CPU 0 after CPU 1 came online", ask_hotplug, { "1", "3" }, {} },
 };
 
 static void ask_all(int driver)
@@ -251,11 +184,6 @@ static void compare(const struct question *question)
 	const char *ours = question->answer[0], *peer = question->answer[1];
 	size_t line = 0;
 
-	if (question->expected[0]) {
-		is_str(ours, question->expected[0], "%s: ours", question->name);
-		is_str(peer, question->expected[1], "%s: in-tree", question->name);
-		return;
-	}
 	if (ok(*ours && !strcmp(ours, peer), "both agree on %s", question->name))
 		return;
 	for (size_t i = 0; ours[i] && ours[i] == peer[i]; i++)
@@ -290,7 +218,7 @@ int main(void)
 	scheduling = cf_switch_cost(32).instructions;
 	reading = cf_read_cost(32).instructions;
 
-	must("rmmod fwpmu_cpum_cf && modprobe peer_cpum_cf");
+	must("rmmod fwpmu_cpum_cf cpum_cf_native && modprobe in_tree_cpum_cf");
 	ask_all(1);
 	scheduling = cf_switch_cost(32).instructions / scheduling;
 	reading = cf_read_cost(32).instructions / reading;

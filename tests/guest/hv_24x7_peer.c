@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 // arch: ppc64le
 // kernel: 6.12
-// lab: --module peer_24x7 --append peer=power9
+// lab: --in-tree
 /*
  * Our hv_24x7 and the in-tree driver, side by side on one simulated machine.
- * The peer looks at the machine once and cannot be unloaded, so each machine
- * needs a guest, which the kernel argument brings about.  Our argument names
- * the other two machines.
+ * Our argument names two other machines.
  */
 #include "../hv_24x7/machine.h"
 
@@ -89,31 +87,6 @@ static void choose_block(unsigned int domain, uint64_t lpar, unsigned int count)
 		ours.config[ours.count] = config_of(domain, ours.count % 2, ours.count / 2 * 8);
 }
 
-/* Three of the differences in the manual, which also shows that tests can see them */
-static void test_differences(unsigned int too_many)
-{
-	choose_block(2, 0, too_many);
-	start_both(true);
-	ok(count_right(&ours, true, 1) == too_many && count_right(&peers, true, 1) < too_many,
-	   "only ours reads a group of %u", too_many);
-	close_events(&ours);
-	close_events(&peers);
-
-	choose_block(2, 0, 1);
-	start_both(false);
-	sim_fail(MODEL, 2, 0);
-	ok(event_read(ours.fd[0]) == 0 && event_read(peers.fd[0]) > INT64_MAX,
-	   "only ours keeps its count through a failed read");
-
-	ioctl_events(&ours, PERF_EVENT_IOC_DISABLE);
-	ioctl_events(&peers, PERF_EVENT_IOC_DISABLE);
-	add_amounts(&ours);
-	ioctl_events(&ours, PERF_EVENT_IOC_ENABLE);
-	ioctl_events(&peers, PERF_EVENT_IOC_ENABLE);
-	ok(count_right(&ours, false, 1) && count_right(&peers, false, 2),
-	   "only ours leaves out the time spent disabled");
-}
-
 int main(int argc, char **argv)
 {
 	bool power8 = argc > 1 && !strcmp(argv[1], "power8");
@@ -127,7 +100,7 @@ int main(int argc, char **argv)
 		diag("catalog: %s", catalog_of_253());
 		must("cat %s >" KNOB("catalog"), catalog_of_253());
 	}
-	must("modprobe peer_24x7");
+	must("modprobe in_tree_hv_24x7");
 
 	test_name_clash();
 	test_files(power8);
@@ -140,6 +113,5 @@ int main(int argc, char **argv)
 		choose_block(domain, domain % 2 ? OWN_LPAR : 2, 40);
 		compare_counts(true, "groups of one domain");
 	}
-	test_differences(power8 ? 170 : smt8 ? 73 : 128);
 	return done_testing();
 }

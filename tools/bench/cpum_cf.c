@@ -90,14 +90,17 @@ static const struct {
 };
 
 /* The quickest round: QEMU translates code on first use, and its host is busy. */
-static void run(size_t workload, const char *prefix, struct cf_cost *best)
+static void run(const char *driver, struct cf_cost *best)
 {
-	struct cf_cost cost;
+	must("modprobe %s", driver);
+	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
+		struct cf_cost cost = workloads[i].run(workloads[i].size);
 
-	cf_use_prefix(prefix);
-	cost = workloads[workload].run(workloads[workload].size);
-	if (!best->us || cost.us < best->us)
-		*best = cost;
+		if (!best[i].us || cost.us < best[i].us)
+			best[i] = cost;
+	}
+	/* The last event's reference goes a moment after its close. */
+	must("until rmmod %s 2>/dev/null; do sleep 0.1; done", driver);
 }
 
 int main(void)
@@ -106,15 +109,12 @@ int main(void)
 	struct utsname system;
 
 	pin_to_cpu(0);
-	cf_load("");
-	must("modprobe peer_cpum_cf prefix=peer_");
+	must("modprobe fwpmu_sim frozen=1");
 
 	/* In turns, so that a busy spell slows both alike. */
 	for (int round = 0; round < ROUNDS; round++) {
-		for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
-			run(i, "", &ours[i]);
-			run(i, "peer_", &peer[i]);
-		}
+		run("fwpmu_cpum_cf", ours);
+		run("in_tree_cpum_cf", peer);
 	}
 
 	uname(&system);

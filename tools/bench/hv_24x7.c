@@ -284,9 +284,9 @@ static void compare_drivers(const char *pick)
 	const struct workload *work;
 	struct cost peer;
 
-	if (access("/sys/module/peer_24x7", F_OK)) {
+	if (access("/sys/module/in_tree_hv_24x7", F_OK)) {
 		set_catalog(catalog_of_253());
-		must("modprobe peer_24x7 && modprobe " DRIVER " prefix=fw_");
+		must("modprobe in_tree_hv_24x7 && modprobe " DRIVER " prefix=fw_");
 	}
 	diag("%-30s %-8s %9s %10s %7s %10s %6s %9s %8s", "", "driver", "calls", "bytes",
 	     "stretch", "CPU us", "fewest", "calls / n", "CPU x n");

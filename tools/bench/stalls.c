@@ -207,8 +207,8 @@ int main(int argc, char **argv)
 
 	if (setrlimit(RLIMIT_NOFILE, &files))
 		bail("cannot have more files: %m");
-	must("fwpmu sim start --machine e1080 --prefix fw_ >/dev/null");
-	must("modprobe peer_24x7 && modprobe irq_watch");
+	must("fwpmu sim start --machine e1080 --drivers both 2>/dev/null");
+	must("modprobe irq_watch");
 	set_checkpoint_ms(0);
 	choose_events();
 

@@ -152,6 +152,7 @@ row_unauthorized_start() {
 
 row_newer_version() {
 	load 3.99
+	echo 0 >/sys/devices/system/cpu/cpu1/online
 	echo session s cpus=1 sets=1 size | events
 }
 

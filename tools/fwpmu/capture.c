@@ -50,7 +50,9 @@ static int run_capture(char **argv)
 	profile_load(&profile, target);
 
 	save_done();
-	printf("Saved %s.\nPlay it with: fwpmu sim start --profile %s\n", names, target);
+	printf("Saved %s.\n%sPlay it with: fwpmu sim start --profile %s\n", names,
+	       module_loaded(SIM_MODULE) ? "The simulator is running, so that is its machine.\n" : "",
+	       target);
 	return EXIT_SUCCESS;
 }
 

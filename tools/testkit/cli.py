@@ -66,7 +66,7 @@ class Planner:
 
     def _cells(self, test: Test) -> list[Cell]:
         arguments = self._arguments
-        if arguments.cells == "all" or (test.kind == "long" and test.header("kernel")):
+        if arguments.cells == "all" or (test.kind in ("long", "bench") and test.header("kernel")):
             return in_guest.allowed(test, self._narrowed(ALL_CELLS))
         if arguments.cells == "covering":
             return in_guest.covering(test)

@@ -338,4 +338,5 @@ void pvm_machine_init(struct dentry *dir)
 					   &knob_fops);
 	}
 	sim_create_controls(dir, controls, ARRAY_SIZE(controls));
+	debugfs_create_u32("migrations", 0400, dir, &machine.migrations);
 }

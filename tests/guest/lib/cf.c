@@ -18,15 +18,6 @@ static const unsigned int set_mask[] = {
 
 static const unsigned int set_first[] = { 0, 32, 64, 128, 448, CF_COUNTERS };
 
-static char counting_pmu[32] = CF, diag_pmu[32] = CF "_diag", device[32] = "/dev/hwctr";
-
-void cf_use_prefix(const char *prefix)
-{
-	snprintf(counting_pmu, sizeof(counting_pmu), "%s" CF, prefix);
-	snprintf(diag_pmu, sizeof(diag_pmu), "%s" CF "_diag", prefix);
-	snprintf(device, sizeof(device), "/dev/%shwctr", prefix);
-}
-
 void cf_set(const char *file, const char *value)
 {
 	char path[128];
@@ -106,7 +97,7 @@ static int must_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int
 
 int cf_start(unsigned int counter, pid_t pid, int cpu)
 {
-	struct perf_event_attr attr = event_attr(counting_pmu, counter, 0);
+	struct perf_event_attr attr = event_attr(CF, counter, 0);
 	int fd = must_open(&attr, pid, cpu, -1);
 
 	event_ioctl(fd, PERF_EVENT_IOC_ENABLE);
@@ -115,7 +106,7 @@ int cf_start(unsigned int counter, pid_t pid, int cpu)
 
 void cf_group(int *fds, const unsigned int *counters, unsigned int count, pid_t pid, int cpu)
 {
-	struct perf_event_attr attr = event_attr(counting_pmu, 0, 0);
+	struct perf_event_attr attr = event_attr(CF, 0, 0);
 
 	attr.read_format = PERF_FORMAT_GROUP;
 	for (unsigned int i = 0; i < count; i++) {
@@ -157,10 +148,10 @@ int hwctr_try_read(int fd, void *buffer)
 
 int hwctr_open(void)
 {
-	int fd = open(device, O_RDWR | O_CLOEXEC);
+	int fd = open("/dev/hwctr", O_RDWR | O_CLOEXEC);
 
 	if (fd < 0)
-		bail("%s: %m", device);
+		bail("/dev/hwctr: %m");
 	return fd;
 }
 
@@ -224,7 +215,7 @@ const struct hwctr_reply *hwctr_read(int fd)
 
 struct perf_event_attr diag_attr(void)
 {
-	struct perf_event_attr attr = event_attr(diag_pmu, 0xbc000, 0);
+	struct perf_event_attr attr = event_attr(CF "_diag", 0xbc000, 0);
 
 	attr.sample_type = PERF_SAMPLE_RAW;
 	attr.sample_period = 1;

@@ -12,9 +12,6 @@
 #define CF_COUNTERS	496
 #define UNUSED		__attribute__((__unused__))
 
-/* Whose PMUs and device the functions here use: by default those with no prefix. */
-void cf_use_prefix(const char *prefix);
-
 /* Load the frozen simulator, write "FILE=VALUE ..." to it, load the driver. */
 void cf_load(const char *settings);
 /* Likewise under a simulator that stays. */

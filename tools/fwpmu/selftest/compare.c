@@ -96,8 +96,11 @@ static bool begin_after_pauses(struct trial *trial)
 
 static bool measure(struct trial *trial, double seconds)
 {
+	/* An in-tree driver gives a level only until that falls, so it starts late. */
+	bool late = trial->batch.pmu->family->levels;
+
 	if (!start_singles(trial, trial->outer) || !start_group(trial, &trial->batch) ||
-	    !start_group(trial, &trial->peer) || !start_singles(trial, trial->inner))
+	    (!late && !start_group(trial, &trial->peer)) || !start_singles(trial, trial->inner))
 		return false;
 	if (server_of(trial->batch.pmu->family)->tester.pauses && !begin_after_pauses(trial))
 		return false;
@@ -106,6 +109,8 @@ static bool measure(struct trial *trial, double seconds)
 	for (size_t i = 0; i < trial->count; i++)
 		if (!take_reading(trial, &trial->inner[i]))
 			return false;
+	if (late && !start_group(trial, &trial->peer))
+		return false;
 	if (!take_reading(trial, &trial->peer) || !take_reading(trial, &trial->batch))
 		return false;
 	/* A running event might be given a value that was read ahead, before the batch. */

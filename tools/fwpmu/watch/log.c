@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* "fwpmu watch" as CSV and as JSON, which hold the same rows. */
 #include <math.h>
+#include <unistd.h>
 
 #include "fwpmu/watch/output.h"
 #include "lib/base/json.h"
@@ -86,6 +87,14 @@ static void write_rows(const struct watchlist *list, struct row_writer writer)
 		write_watched(&writer, list->watched[i], list->chosen);
 }
 
+static bool is_simulated(const struct watchlist *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->watched[i]->units[0]->simulated)
+			return true;
+	return false;
+}
+
 static char *timestamp(const struct timespec *now)
 {
 	char seconds[32];
@@ -131,6 +140,9 @@ void watch_csv(const struct watchlist *list, const struct timespec *now)
 	char *time __autofree = timestamp(now);
 	static bool begun;
 
+	/* Only to a person: the lab joins both outputs, and no column can say it. */
+	if (!begun && is_simulated(list) && isatty(STDERR_FILENO))
+		note("these numbers are simulated");
 	if (!begun)
 		puts("time,pmu,scope,id,metric,value,unit,seconds,gap");
 	begun = true;
@@ -159,5 +171,6 @@ void watch_json(const struct watchlist *list, const struct timespec *now)
 	json_t *rows = json_array();
 
 	write_rows(list, (struct row_writer){ json_row, rows });
-	json_print(json_pack("{s:s s:o}", "time", time, "readings", rows), JSON_COMPACT);
+	json_print(json_pack("{s:s s:o s:o*}", "time", time, "readings", rows,
+			     "simulated", is_simulated(list) ? json_true() : NULL), JSON_COMPACT);
 }

@@ -32,6 +32,7 @@
  * @failed_reads: in a row
  * @explained: how far the runs that are marked absent account for its failures
  * @resets: the PMU's count of them when its events' were last looked at
+ * @host: see struct family; as it was before the last read
  */
 struct batch {
 	struct group group;
@@ -44,6 +45,7 @@ struct batch {
 	unsigned int failed_reads;
 	enum { NOT_AT_ALL, PARTLY, FULLY } explained;
 	u64 resets;
+	char *host;
 };
 
 size_t run_limit(const struct pmu *pmu)
@@ -125,6 +127,7 @@ int run_try(const struct run *run)
 static void batch_free(struct batch *batch)
 {
 	group_close(&batch->group);
+	free(batch->host);
 	free(batch->runs);
 	free(batch);
 }
@@ -201,13 +204,68 @@ static bool mark_resets(struct batch *batch)
 	return any;
 }
 
+static char *host_now(const struct pmu *pmu)
+{
+	return !pmu->ours && pmu->family->host ? pmu->family->host(pmu) : NULL;
+}
+
+/* After a read.  The batch takes @before, which is from just before that. */
+static void mark_migration(struct batch *batch, char *before)
+{
+	char *after __autofree = host_now(batch->group.pmu);
+	char *earlier __autofree = batch->host;
+
+	batch->host = before;
+	if (!earlier || !after || !strcmp(earlier, after))
+		return;
+	for_each(run, batch->runs, batch->run_count)
+		for_each(counter, (*run)->counter, (*run)->count)
+			counter->track.was_reset = true;
+}
+
+/* How many counts are as at the last interval's end.  @stuck: a restless one is as in @previous. */
+static size_t count_still(const struct batch *batch, const u64 *previous, bool *stuck)
+{
+	size_t still = 0;
+
+	*stuck = false;
+	for (size_t r = 0; r < batch->run_count; r++) {
+		const struct run *run = batch->runs[r];
+
+		for (size_t i = 0, at = run->first; i < run->count; i++, at++) {
+			still += batch->group.values[at] == run->counter[i].track.value;
+			*stuck |= previous && batch->group.values[at] == previous[at] &&
+				  batch->group.pmu->family->restless(&run->counter[i].event);
+		}
+	}
+	return still;
+}
+
+/* A count that stands still may be a failure.  Read on while that wakes some.  False if it was. */
+static bool settle(struct batch *batch)
+{
+	u64 *previous __autofree = xcalloc(batch->group.count, sizeof(*previous));
+	bool stuck;
+	size_t still = count_still(batch, NULL, &stuck), before = SIZE_MAX;
+
+	while (still && still < before) {
+		memcpy(previous, batch->group.values, batch->group.count * sizeof(*previous));
+		if (group_read(&batch->group))
+			return false;
+		before = still;
+		still = count_still(batch, previous, &stuck);
+	}
+	return !stuck;
+}
+
 /* Returns true if the group has to be opened again, as after its CPU went offline. */
 static bool observe(struct batch *batch)
 {
 	struct group *group = &batch->group;
 	const struct pmu *pmu = group->pmu;
 	u64 enabled = group->enabled_ns, running = group->running_ns;
-	bool failed;
+	char *host = host_now(pmu);
+	bool failed, hidden;
 	int err = read_with_accounts(group, &failed);
 
 	/* It may have been another chip's failure.  A stopped engine fails every read. */
@@ -216,12 +274,14 @@ static bool observe(struct batch *batch)
 	/* A checkpoint may have found it just after the read.  Another read puts it in this interval. */
 	for (int i = 0; !err && mark_resets(batch) && i < REREADS; i++)
 		err = read_with_accounts(group, &failed);
+	hidden = !err && !pmu->ours && pmu->family->restless && !settle(batch);
+	mark_migration(batch, host);
 
 	enabled = group->enabled_ns - enabled;
 	running = group->running_ns - running;
 	batch->seen = (struct observation){
 		.ours = pmu->ours,
-		.lost = err || !running || running < enabled * RUNNING_ENOUGH,
+		.lost = err || hidden || !running || running < enabled * RUNNING_ENOUGH,
 		.failed = failed,
 		.partial = pmu->family->posted,
 		.seconds = enabled / 1e9,

@@ -206,8 +206,7 @@ static bool add_run(struct place *place, const struct run *run)
 
 		place->reading.value[counter->column] += track->gap ? NAN : amount;
 		place->reading.gap = place->reading.gap ?: track->gap;
-		/* The in-tree drivers add whatever difference a reset makes. */
-		if (pmu->ours || (track->gap != GAP_RESET && track->delta < BIT_ULL(63)))
+		if (!track->jumped)
 			place->total[counter->column] += counter->event.scale * track->delta;
 		moved |= track->delta;
 	}

@@ -17,7 +17,7 @@ static bool read_failed(const struct observation *seen, bool moved)
 
 static bool was_reset(const struct track *track, const struct observation *seen)
 {
-	if (seen->ours)
+	if (seen->ours || track->was_reset)
 		return track->was_reset;
 	return track->delta >= BIT_ULL(63) ||
 	       track->delta > IMPOSSIBLE_RATE * max(seen->seconds, 1.0);
@@ -38,7 +38,8 @@ void track_counter(struct track *track, const struct observation *seen, u64 valu
 		track->gap = GAP_OUTAGE;
 	else
 		track->gap = was_reset(track, seen) ? GAP_RESET : GAP_NONE;
-	track->was_reset = false;
+	track->jumped = !seen->ours && was_reset(track, seen);
+	track->was_reset &= !track->known;
 }
 
 void track_level(struct track *track, const struct observation *seen, u64 value)

@@ -28,7 +28,8 @@ struct track {
 	u64 value;	/* its last count, or level */
 	bool known;	/* that was a true reading */
 	u32 resets;	/* how many resets its driver has told of */
-	bool was_reset;	/* one of them came since the last interval */
+	bool was_reset;	/* one came since the last true reading */
+	bool jumped;	/* an in-tree driver has put a reset into @delta */
 	u64 delta;	/* its rise in the last interval */
 	enum gap gap;	/* why @delta, or for a level @value, means nothing */
 };

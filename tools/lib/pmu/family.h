@@ -4,6 +4,7 @@
 #define PMU_FAMILY_H
 
 #include "lib/pmu/scope.h"
+#include "lib/system/event.h"
 #include "lib/system/event_text.h"
 
 /* "@term=?" in a formula stands for each place of @scope. */
@@ -61,6 +62,10 @@ struct models {
  * @posted: an engine posts the counts to memory, and may stop in mid-interval
  * @answers: an open gives EIO both for a place that is absent and for firmware
  *	that fails.  This asks for a counter that is always there
+ * @host: names the machine that the counters are on now, as a string to free; or NULL.
+ *	Under an in-tree driver, counts from two of them make no difference
+ * @restless: whether this event rises between any two reads.  The in-tree driver then
+ *	hides a failed read by leaving the count as it was
  * @refusal: if this errno of an open is a setting of the machine and no fault, which
  * @naming: see there
  * @models: likewise
@@ -79,6 +84,8 @@ struct family {
 	bool any_cpu;
 	bool posted;
 	bool (*answers)(const struct pmu *pmu);
+	char *(*host)(const struct pmu *pmu);
+	bool (*restless)(const struct event *event);
 	const char *(*refusal)(int err);
 	struct naming naming;
 	const struct models *models;

@@ -4,6 +4,7 @@
 
 #include "lib/pmu/hv_24x7.h"
 #include "lib/system/group.h"
+#include "lib/system/simfs.h"
 
 #define OWN_PARTITION	0xffff
 /* PowerVM runs at most 1,000 partitions, and numbers them from 1. */
@@ -190,6 +191,14 @@ static void hv_24x7_columns(struct event_text *event, const struct scope *scope,
 	}
 }
 
+static char *hv_24x7_host(const struct pmu *pmu)
+{
+	char *simulated __autofree = sim_path(HV_24X7_MODEL, "migrations");
+
+	return pmu->simulated ? file_line("%s", simulated) :
+				file_line("%s/device-tree/system-id", procfs());
+}
+
 static const char *hv_24x7_refusal(int err)
 {
 	return err == -EACCES ? "collection is switched off on the HMC" : NULL;
@@ -210,6 +219,7 @@ const struct family hv_24x7_family = {
 	.shares		= true,
 	.any_cpu	= true,
 	.answers	= hv_24x7_answers,
+	.host		= hv_24x7_host,
 	.refusal	= hv_24x7_refusal,
 	.naming		= {
 		.locate = hv_24x7_locate, .place_terms = place_terms, .columns = hv_24x7_columns

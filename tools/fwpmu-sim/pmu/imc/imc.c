@@ -39,7 +39,7 @@ static char *imc_set_rates(const struct pmu *pmu, const char *workload)
 	struct numbers cpus __autonumbers = pmu_cpus(pmu);
 
 	for_each_pmu(unit)
-		if (unit->family == &imc_family && unit->simulated)
+		if (unit->family == &imc_family && unit->simulated && unit->ours == pmu->ours)
 			rules_add_pmu(rules, unit);
 	rules_begin(rules);
 	rules_send_by_cpu(rules, "chip", &cpus);

@@ -44,12 +44,19 @@ static const char *cpum_cf_refusal(int err)
 	return "a counter set is not authorized for this LPAR, or not installed";
 }
 
+/* Reading its cycles or instructions takes some of both. */
+static bool cpum_cf_restless(const struct event *event)
+{
+	return event->config[0] <= 1;
+}
+
 const struct family cpum_cf_family = {
 	.name		= CPUM_CF_MODEL,
 	.module		= "fwpmu_cpum_cf",
 	.scopes		= cpu_scopes,
 	.in_tree	= "in_tree_cpum_cf",
 	.device		= "/dev/hwctr",
+	.restless	= cpum_cf_restless,
 	.refusal	= cpum_cf_refusal,
 	.naming		= { .owns = z_owns, .alias = z_alias },
 	.models		= &(const struct models){

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What using one nest event costs its caller: imc_cost PMU PMU */
+/* What using one event costs its caller: event_cost PMU PMU CONFIG */
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "guest.h"
 
-#define CODE	0xd0
 /* Many short ones: some will not be disturbed by the host. */
 #define ROUNDS	200
 
@@ -53,9 +53,9 @@ static double now_us(void)
 	return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
 }
 
-static double measure(const struct workload *workload, const char *pmu)
+static double measure(const struct workload *workload, const char *pmu, uint64_t config)
 {
-	struct subject subject = { event_attr(pmu, CODE, 0), event_start(pmu, CODE, 0, 0) };
+	struct subject subject = { event_attr(pmu, config, 0), event_start(pmu, config, 0, 0) };
 	double time;
 
 	workload->run(&subject);
@@ -69,8 +69,8 @@ static double measure(const struct workload *workload, const char *pmu)
 
 int main(int argc, char **argv)
 {
-	if (argc != 3)
-		bail("usage: imc_cost PMU PMU");
+	if (argc != 4)
+		bail("usage: event_cost PMU PMU CONFIG");
 
 	pin_to_cpu(0);
 	printf("%-26s %18s %18s  ratio\n", "microseconds, best round", argv[1], argv[2]);
@@ -79,7 +79,8 @@ int main(int argc, char **argv)
 
 		/* In turns, so that a busy host slows both alike. */
 		for (int turn = 0; turn < 2 * ROUNDS; turn++) {
-			double time = measure(&workloads[i], argv[1 + turn % 2]);
+			double time = measure(&workloads[i], argv[1 + turn % 2],
+					      strtoull(argv[3], NULL, 0));
 
 			if (time < best[turn % 2])
 				best[turn % 2] = time;

@@ -1,0 +1,13 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+# arch: host
+"""Every row of the manual's tables of differences, on each kernel."""
+
+from labkit import in_tree
+from labkit.host import attempt
+from lib.tap import check, done_testing
+
+for series in in_tree.SERIES:
+    status, output = attempt("tests/compare", "--kernel", series)
+    check(f"Linux {series} is as the manual says", status and output.split("Changed:")[-1], 0)
+done_testing()

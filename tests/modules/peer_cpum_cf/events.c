@@ -1,2 +1,0 @@
-// SPDX-License-Identifier: GPL-2.0
-#include "perf_cpum_cf_events.c"
