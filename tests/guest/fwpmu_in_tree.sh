@@ -30,7 +30,7 @@ has "$(flat status)" "hv_24x7 is taken Next: boot with initcall_blacklist=hv_24x
 is "$(cat /sys/kernel/fwpmu/fwpmu_hv_24x7.errno)" 16 "which it knows from the errno"
 
 # Without the lab's module in sight, the command takes the driver for one on hardware.
-mkdir /tmp/no-modules && mount --bind /tmp/no-modules /sys/module
+rm -rf /tmp/captured && mkdir /tmp/no-modules && mount --bind /tmp/no-modules /sys/module
 must fwpmu capture /tmp/captured >/dev/null
 umount /sys/module
 ok "capture needs only the driver's files" diff -r $profile/hv_24x7 /tmp/captured/hv_24x7

@@ -33,7 +33,7 @@ unfollow
 judge memory reset
 total memory 'fwpmu_memory_read_bytes_total{pmu="imc",scope="chip",id="1"}' chip,1,memory_read 1e6
 
-says_simulated
+says_simulated --view memory
 restarts $reads --profile /tmp/captured
 must fwpmu sim stop
 fails "another catalog is explained" --imc-dtb fwpmu sim start --drivers in-tree --machine powernv10

@@ -32,15 +32,15 @@ echo 5 >$knobs/stop
 pass partitions 2
 echo 5 >$knobs/start
 pass cores 2
-for direction in higher lower; do
-	echo $direction >$knobs/migrate
-	pass cores 2
-done
 fwpmu sim fail hv_24x7 100000
 pass cores 1
 echo higher >$knobs/migrate
 fwpmu sim fail hv_24x7 0
 pass cores 3
+for direction in higher lower; do
+	echo $direction >$knobs/migrate
+	pass cores 2
+done
 unfollow
 judge partitions "outage reset"
 judge cores "outage reset"

@@ -152,8 +152,7 @@ row_unauthorized_start() {
 
 row_newer_version() {
 	load 3.99
-	echo 0 >/sys/devices/system/cpu/cpu1/online
-	echo session s cpus=1 sets=1 size | events
+	echo session s cpus=3 sets=1 size | events
 }
 
 row_empty_set() {
@@ -183,5 +182,6 @@ row_sigtrap() {
 
 row_debugging() {
 	start
-	cd /sys/kernel && ls -d debug/s390dbf/cpum_cf || ls -d tracing/events/fwpmu
+	cd /sys/kernel || exit
+	ls -d debug/s390dbf/cpum_cf || ls -d tracing/events/fwpmu
 }

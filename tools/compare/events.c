@@ -73,6 +73,7 @@ static int open_event(const char *text, const struct strings *flags)
 	};
 	struct event event;
 	struct pmu pmu;
+
 	char *name __autofree = xasprintf("%.*s", (int)strcspn(text, "/"), text);
 	char *problem = pmu_probe(&pmu, name) ? event_parse(&event, (struct pmu []){ pmu, {} }, text) :
 						xasprintf("there is no PMU %s", name);
@@ -126,8 +127,9 @@ static void step_poll(const struct strings *words)
 {
 	u64 value;
 
+	/* With no pause, its interrupts could starve the event's CPU. */
 	while (read(find(words->item[1])->fd, &value, sizeof(value)) > 0)
-		;
+		usleep(1000);
 }
 
 static void step_control(const struct strings *words)

@@ -52,7 +52,8 @@ catalog() {
 		printf %s "$@"
 		printf "%08192d" 0
 	} | xxd -r -p | head -c 8192 >"$SIM/hv_24x7/catalog"
-	modprobe "$DRIVERS"_hv_24x7 && [ -d "$PMUS/hv_24x7/format" ] || { echo no PMU && exit; }
+	modprobe "$DRIVERS"_hv_24x7
+	[ -d "$PMUS/hv_24x7/format" ] || { echo no PMU && exit; }
 }
 
 row_failed_read() {

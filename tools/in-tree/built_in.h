@@ -7,7 +7,6 @@
 #define IN_TREE_BUILT_IN_H
 
 #include <linux/cpuhotplug.h>
-#include <linux/export.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/slab.h>
@@ -23,12 +22,6 @@
 #define device_initcall(function)	initcall_t in_tree_init __initdata = function
 #define module_init			device_initcall
 #define module_exit(function)		exitcall_t in_tree_exit __exitdata = function
-
-/* The kernel has these symbols already. */
-#undef EXPORT_SYMBOL
-#undef EXPORT_SYMBOL_GPL
-#define EXPORT_SYMBOL(symbol)
-#define EXPORT_SYMBOL_GPL(symbol)
 
 static inline void in_tree_undo_pmu(void *pmu)
 {

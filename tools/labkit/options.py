@@ -133,8 +133,8 @@ def from_arguments(arguments: argparse.Namespace) -> Options:
     cell = cell_of(arguments.arch or ("ppc64le" if power else None), kernel)
     values.update(arch=cell.arch.name, kernel=cell.series, in_tree=theirs)
     if arguments.machine and not arguments.imc_dtb:
-        values["imc_dtb"] = (_MACHINES / "powernv9" if theirs
-                             else next(CHECKOUT.glob("tests/**/imc-powernv.dts"), None))
+        own = next(CHECKOUT.glob("tests/**/imc-powernv.dts"), None)
+        values["imc_dtb"] = _MACHINES / "powernv9" if theirs else own
     values["built_in_imc"] |= theirs and bool(arguments.machine)
     options = Options(**values)
     if theirs and options.arch == "x86_64":

@@ -153,8 +153,9 @@ def _compare(arguments: argparse.Namespace) -> int:
 
     releases = {modules.kernel(options.parse(list(setting.words(row, "in-tree"))).cell).release
                 for row in runnable}
-    print(f"On simulated firmware{', under Linux ' if releases else ''}"
-          f"{' and '.join(sorted(releases))}{f', with the drivers of {source}' if source else ''}\n")
+    print("On simulated firmware" + (", under Linux " if releases else "")
+          + " and ".join(sorted(releases)) + (f", with the drivers of {source}" if source else ""),
+          end="\n\n")
     print("\n".join(_table(rows, values, obstacles)))
     if surprises := _surprises(setting, runnable, values):
         print("\nChanged:", *surprises, sep="\n")

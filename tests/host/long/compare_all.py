@@ -3,9 +3,10 @@
 # arch: host
 """Every row of the manual's tables of differences, on each kernel."""
 
+from lib.tap import check, done_testing
+
 from labkit import in_tree
 from labkit.host import attempt
-from lib.tap import check, done_testing
 
 for series in in_tree.SERIES:
     status, output = attempt("tests/compare", "--kernel", series)

@@ -28,8 +28,12 @@ static enum hrtimer_restart tick(struct hrtimer *unused)
 
 static int __init irq_watch_init(void)
 {
+#ifndef HAVE_HRTIMER_SETUP
 	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	timer.function = tick;
+#else
+	hrtimer_setup(&timer, tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+#endif
 	last_ns = ktime_get_ns();
 	hrtimer_start(&timer, ns_to_ktime(PERIOD_NS), HRTIMER_MODE_REL_PINNED_HARD);
 	return 0;

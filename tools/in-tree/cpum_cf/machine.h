@@ -31,8 +31,8 @@ extern void __percpu *in_tree_per_cpu;
 #undef DEFINE_PER_CPU
 #undef this_cpu_ptr
 #undef per_cpu_ptr
-#define DECLARE_PER_CPU(type, name)	extern type name
-#define DEFINE_PER_CPU(type, name)	type name
+#define DECLARE_PER_CPU(type, name)	extern __typeof__(type) name
+#define DEFINE_PER_CPU(type, name)	__typeof__(type) name
 #define this_cpu_ptr(variable)		per_cpu_ptr(variable, raw_smp_processor_id())
 #define per_cpu_ptr(variable, cpu) \
 	_Generic(variable, struct cpu_cf_events * : \

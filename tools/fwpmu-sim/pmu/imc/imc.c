@@ -49,14 +49,15 @@ static char *imc_set_rates(const struct pmu *pmu, const char *workload)
 
 static void imc_fit_built_in(struct part *part)
 {
+	char *chips __autofree = NULL;
 	const struct setting *wanted = part_find(part, "dtb");
 	struct blob booted = tree_capture();
 	const char *unit = wanted ? tree_unit_missing(&wanted->data, &booted) : NULL;
-	char *chips __autofree = tree_chips(&booted);
 
 	if (unit)
 		die("the built-in nest driver keeps the catalog that it booted with, which has no %s; give the lab this machine with --imc-dtb",
 		    unit);
+	chips = tree_chips(&booted);
 	part_set(part, "dtb", booted);
 	part_printf(part, "chips", "%s", chips ?: "");
 }
