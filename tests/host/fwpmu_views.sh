@@ -154,7 +154,7 @@ is "$(fwpmu watch -i 0.01 -n 7 --csv | tail -n 12 | awk -F, '$5 == "cycles" { pr
 	"1 1 outage 1" "an in-tree group that keeps failing is opened again without the absent core"
 
 new_machine
-pmu cpum_cf 7
+pmu cpum_cf 7 hardware
 put "$PROCFS_PATH/sysinfo" "Type: 3931"
 for counter in CPU_CYCLES=0 INSTRUCTIONS=1 L1I_DIR_WRITES=2 L1D_DIR_WRITES=4; do
 	event cpum_cf "${counter%=*}" "event=${counter#*=}"

@@ -154,7 +154,7 @@ is "$(values pool_used -n 2)" "heap=outage pagetable=outage heap=70 pagetable=0"
 	"an interval that perf did not time to its end is a gap for levels too"
 
 new_machine
-pmu cpum_cf 7
+pmu cpum_cf 7 hardware
 event cpum_cf CPU_CYCLES event=0
 event cpum_cf INSTRUCTIONS event=1
 # The trial and the event, then two intervals without the CPU

@@ -11,6 +11,13 @@
 /* With these, firmware's bytes cannot be told from right ones. */
 #define LYING	(Q(RECTANGLES_WRONG) | Q(ABSENT_SKIPPED))
 
+static bool lies(void)
+{
+	/* A lone counter that has lost its last result looks like a core of fewer thread groups. */
+	return bench.machine.quirks & LYING ||
+	       (bench.machine.quirks & Q(RESULTS_SPLIT) && bench.meddle && bench.machine.threads == 8);
+}
+
 static u64 dice;
 
 static unsigned int roll(unsigned int sides)
@@ -93,11 +100,11 @@ static void test_any_firmware(void)
 			if (bench_lost_shapes())
 				break;
 		}
-		if (most > 2 * healthy + 16 || (wrongs && !(bench.machine.quirks & LYING)))
+		if (most > 2 * healthy + 16 || (wrongs && !lies()))
 			diag("seed %u: %u calls for %u, %u wrong", seed, most, healthy, wrongs);
 		bounded += most <= 2 * healthy + 16;
 		runs += run_calls <= 2 * 1 + 16;
-		honest += !wrongs || bench.machine.quirks & LYING;
+		honest += !wrongs || lies();
 
 		bench.machine = before;
 		bench.meddle = NULL;

@@ -27,12 +27,10 @@ extern void __percpu *in_tree_per_cpu;
 #ifndef IN_TREE_GLUE
 #if __has_include("asm/cpu_mcf.h")
 /* In Linux 6.1 its one per-CPU variable is too large for a module, so the glue allocates it. */
-#undef DECLARE_PER_CPU
-#undef DEFINE_PER_CPU
+#undef __PCPU_ATTRS
 #undef this_cpu_ptr
 #undef per_cpu_ptr
-#define DECLARE_PER_CPU(type, name)	extern __typeof__(type) name
-#define DEFINE_PER_CPU(type, name)	__typeof__(type) name
+#define __PCPU_ATTRS(...)
 #define this_cpu_ptr(variable)		per_cpu_ptr(variable, raw_smp_processor_id())
 #define per_cpu_ptr(variable, cpu) \
 	_Generic(variable, struct cpu_cf_events * : \
