@@ -87,6 +87,31 @@ static void choose_block(unsigned int domain, uint64_t lpar, unsigned int count)
 		ours.config[ours.count] = config_of(domain, ours.count % 2, ours.count / 2 * 8);
 }
 
+/* Three of the differences in the manual, which also shows that tests can see them */
+static void test_differences(unsigned int too_many)
+{
+	choose_block(2, 0, too_many);
+	start_both(true);
+	ok(count_right(&ours, true, 1) == too_many && count_right(&peers, true, 1) < too_many,
+	   "only ours reads a group of %u", too_many);
+	close_events(&ours);
+	close_events(&peers);
+
+	choose_block(2, 0, 1);
+	start_both(false);
+	sim_fail(MODEL, 2, 0);
+	ok(event_read(ours.fd[0]) == 0 && event_read(peers.fd[0]) > INT64_MAX,
+	   "only ours keeps its count through a failed read");
+
+	ioctl_events(&ours, PERF_EVENT_IOC_DISABLE);
+	ioctl_events(&peers, PERF_EVENT_IOC_DISABLE);
+	add_amounts(&ours);
+	ioctl_events(&ours, PERF_EVENT_IOC_ENABLE);
+	ioctl_events(&peers, PERF_EVENT_IOC_ENABLE);
+	ok(count_right(&ours, false, 1) && count_right(&peers, false, 2),
+	   "only ours leaves out the time spent disabled");
+}
+
 int main(int argc, char **argv)
 {
 	bool power8 = argc > 1 && !strcmp(argv[1], "power8");
@@ -113,5 +138,6 @@ int main(int argc, char **argv)
 		choose_block(domain, domain % 2 ? OWN_LPAR : 2, 40);
 		compare_counts(true, "groups of one domain");
 	}
+	test_differences(power8 ? 170 : smt8 ? 73 : 128);
 	return done_testing();
 }

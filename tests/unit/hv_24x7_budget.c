@@ -11,11 +11,13 @@
 /* With these, firmware's bytes cannot be told from right ones. */
 #define LYING	(Q(RECTANGLES_WRONG) | Q(ABSENT_SKIPPED))
 
-static bool lies(void)
+/* A lone counter whose last result was dropped looks like a core of fewer thread groups. */
+static bool misled;
+
+static void see_if_misled(void)
 {
-	/* A lone counter that has lost its last result looks like a core of fewer thread groups. */
-	return bench.machine.quirks & LYING ||
-	       (bench.machine.quirks & Q(RESULTS_SPLIT) && bench.meddle && bench.machine.threads == 8);
+	misled |= bench.machine.quirks & Q(RESULTS_SPLIT) && bench.meddle &&
+		  bench.channel.wire.layout.groups < bench.machine.thread_groups;
 }
 
 static u64 dice;
@@ -31,6 +33,7 @@ static int misbehave(struct hv24x7_channel *channel, int err)
 	static const int errors[] = { -EBUSY, -EIO, -EINVAL, -EINVAL, -EINVAL, -EACCES };
 	u8 *result = channel->wire.result;
 
+	see_if_misled();
 	if (!err && roll(2)) {
 		result[1] = roll(min_t(u8, result[1], 3) + 1);
 		return 0;
@@ -87,8 +90,10 @@ static void test_any_firmware(void)
 		break_machine(seed);
 
 		for (round = 0; round < 4; round++) {
+			misled = false;
 			most = max(most, round % 2 ? bench_stop() : bench_read());
-			wrongs += wrong();
+			see_if_misled();
+			wrongs += misled ? 0 : wrong();
 
 			calls = bench.calls;
 			bench_run(0, min_t(u32, bench.count, HV24X7_MAX_SET), false);
@@ -100,11 +105,11 @@ static void test_any_firmware(void)
 			if (bench_lost_shapes())
 				break;
 		}
-		if (most > 2 * healthy + 16 || (wrongs && !lies()))
+		if (most > 2 * healthy + 16 || (wrongs && !(bench.machine.quirks & LYING)))
 			diag("seed %u: %u calls for %u, %u wrong", seed, most, healthy, wrongs);
 		bounded += most <= 2 * healthy + 16;
 		runs += run_calls <= 2 * 1 + 16;
-		honest += !wrongs || lies();
+		honest += !wrongs || bench.machine.quirks & LYING;
 
 		bench.machine = before;
 		bench.meddle = NULL;
