@@ -20,6 +20,7 @@ struct start_options {
 	u64 cores;
 	bool frozen;
 	bool ours, theirs;			/* which drivers */
+	struct strings in_tree;			/* the families that get Linux's own */
 };
 
 /* What a start that is under way has loaded, or tried to */
@@ -137,16 +138,10 @@ static void describe_machine(const struct start_options *start, struct profile *
 								start->catalog[i]);
 }
 
-static bool gets_in_tree(const struct start_options *start, const struct family *family)
-{
-	return start->theirs && family->in_tree && !module_not_installed(family->in_tree);
-}
-
 /* Only the lab builds them, and each for its own architecture. */
-static void check_in_tree(const struct start_options *start, struct profile *machine)
+static void choose_in_tree(struct start_options *start, struct profile *machine)
 {
 	char *lacking __autofree = NULL;
-	bool any = false;
 
 	for_each_family(f) {
 		const struct simulation *simulation = simulation_of(f);
@@ -154,19 +149,19 @@ static void check_in_tree(const struct start_options *start, struct profile *mac
 
 		if (!part->present || !f->in_tree)
 			continue;
-		if (!gets_in_tree(start, f)) {
+		if (module_not_installed(f->in_tree)) {
 			append(&lacking, ", ", "%s (%s)", f->name, simulation->in_tree_needs);
 			part->present = start->ours;
 			continue;
 		}
-		any = true;
+		strings_add(&start->in_tree, f->name);
 		if (simulation->fit_built_in)
 			simulation->fit_built_in(part);
 		else if (pmu_preferred(f))
 			die("the name %s is taken by a driver that runs on this machine's hardware",
 			    f->name);
 	}
-	if (!any)
+	if (!start->in_tree.count)
 		die("no in-tree driver was built for this machine; boot with 'tools/lab run --in-tree' and the options for %s",
 		    lacking);
 	/* Without a machine's name, it goes without saying that the others are missing. */
@@ -175,12 +170,12 @@ static void check_in_tree(const struct start_options *start, struct profile *mac
 }
 
 /* The kernel would refuse these too, but only after a lot had been loaded. */
-static void check_room(const struct start_options *start, struct profile *machine)
+static void check_room(struct start_options *start, struct profile *machine)
 {
 	if (module_loaded(SIM_MODULE))
 		die("the simulator is already running; 'fwpmu sim stop' ends it");
 	if (start->theirs)
-		check_in_tree(start, machine);
+		choose_in_tree(start, machine);
 
 	for_each_family(f) {
 		const char *module = f->module;
@@ -219,7 +214,7 @@ static void start_drivers(const struct start_options *start, const struct family
 			  const struct part *part)
 {
 	char *parameters __autofree = NULL;
-	bool theirs = gets_in_tree(start, family);
+	bool theirs = strings_has(&start->in_tree, family->name);
 
 	if (!sim_has(family->name)) {
 		note("skipping %s, of which the simulator has no model", family->name);
@@ -272,6 +267,7 @@ static int sim_start(char **argv)
 	if (workload)
 		start_workload(&start, workload);
 
+	strings_free(&start.in_tree);
 	strings_free(&loaded);
 	return EXIT_SUCCESS;
 }
