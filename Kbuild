@@ -3,6 +3,7 @@
 fwpmu-dirs := src/core
 fwpmu-dirs += src/kvm_hv
 fwpmu-dirs += src/hv_24x7
+fwpmu-dirs += src/hv_gpci
 fwpmu-dirs += src/imc
 fwpmu-dirs += src/cpum_cf
 fwpmu-dirs += src/sim

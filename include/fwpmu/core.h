@@ -68,7 +68,9 @@ struct fwpmu_event {
  * @events: list of &fwpmu_event.node, never empty; the driver leaves it as is
  * @count: its length
  * @ahead: it holds one event, and whatever room is left in that event's
- *	firmware call should be filled from fwpmu_next_ahead()
+ *	firmware call should be filled from fwpmu_next_ahead().  A driver whose
+ *	replies hold more than it asked for may keep those instead, and answer
+ *	such a request from one that is within the age limit and new to the event
  * @reach: with @ahead, how many events the user gets through before their
  *	values expire.  Up to that many are worth one further call
  * @insist: this is a start or a stop, which no later read makes up for

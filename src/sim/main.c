@@ -20,6 +20,7 @@ MODULE_PARM_DESC(cores, "Cores of the simulated machine (default 8)");
 
 static struct sim_model *const models[] = {
 	&sim_kvm_hv,
+	&sim_hv_gpci,	/* before the files that start a partition, and gone after them */
 	&sim_hv_24x7,
 	&sim_imc,
 	&sim_cpum_cf,

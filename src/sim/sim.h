@@ -66,6 +66,7 @@ struct sim_model {
 
 extern struct sim_model sim_kvm_hv;
 extern struct sim_model sim_hv_24x7;
+extern struct sim_model sim_hv_gpci;
 extern struct sim_model sim_imc;
 extern struct sim_model sim_cpum_cf;
 

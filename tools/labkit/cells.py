@@ -43,7 +43,8 @@ ARCHES = {arch.name: arch for arch in (
          machine="pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,"
                  "cap-ccf-assist=off",
          cpu="power9", console="hvc0",
-         in_tree=("hv_24x7_init", "opal_imc_driver_init", "kvmppc_register_pmu")),
+         in_tree=("hv_24x7_init", "hv_gpci_init", "opal_imc_driver_init",
+                  "kvmppc_register_pmu")),
     Arch(name="s390x", debian="s390x", flavour="s390x", kernel="s390",
          triplet="s390x-linux-gnu", qemu="s390x", machine="s390-ccw-virtio",
          cpu="max", console="ttysclp0", in_tree=("cpum_cf_init", "cpumf_pmu_init")),

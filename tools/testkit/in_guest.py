@@ -33,7 +33,7 @@ DEFAULT_CELL = Cell(ARCHES["x86_64"], "6.12")
 COVERING_CELLS = [Cell(ARCHES["x86_64"], "7"), Cell(ARCHES["ppc64le"], "6.1"),
                   Cell(ARCHES["s390x"], "6.12"), Cell(ARCHES["x86_64"], "5.10")]
 # Emulating these is slow, and no such machine has the other's firmware.
-_OTHER_FIRMWARE = {"ppc64le": ("cpum_cf",), "s390x": ("hv_24x7", "imc", "kvm_hv")}
+_OTHER_FIRMWARE = {"ppc64le": ("cpum_cf",), "s390x": ("hv_24x7", "hv_gpci", "imc", "kvm_hv")}
 
 
 def allowed(test: Test, cells: Iterable[Cell]) -> list[Cell]:

@@ -47,12 +47,7 @@ static const char *const quirk_names[PVM_QUIRKS] = {
 	[PVM_NO_CAPABILITIES]		= "no-capabilities",
 };
 
-/* A file that holds one number */
-static const struct knob {
-	const char *name;
-	u32 *value;
-	u32 least, most, initial;
-} knobs[] = {
+static const struct pvm_knob machine_knobs[] = {
 	{ "version",		&machine.version,	1,  2,		  2 },
 	{ "threads",		&machine.threads,	1,  8,		  4 },
 	{ "thread_groups",	&machine.thread_groups,	1,  4,		  2 },
@@ -101,7 +96,7 @@ unsigned int pvm_migrations(void)
 
 static int knob_get(void *data, u64 *value)
 {
-	const struct knob *knob = data;
+	const struct pvm_knob *knob = data;
 
 	*value = READ_ONCE(*knob->value);
 	return 0;
@@ -109,7 +104,7 @@ static int knob_get(void *data, u64 *value)
 
 static int knob_set(void *data, u64 value)
 {
-	const struct knob *knob = data;
+	const struct pvm_knob *knob = data;
 	unsigned long flags;
 
 	if (value < knob->least || value > knob->most)
@@ -122,6 +117,16 @@ static int knob_set(void *data, u64 value)
 }
 
 DEFINE_DEBUGFS_ATTRIBUTE(knob_fops, knob_get, knob_set, "%llu\n");
+
+void pvm_create_knobs(struct dentry *dir, const struct pvm_knob *knobs, size_t count)
+{
+	const struct pvm_knob *knob;
+
+	for (knob = knobs; knob < knobs + count; knob++) {
+		*knob->value = knob->initial;
+		debugfs_create_file_unsafe(knob->name, 0600, dir, (void *)knob, &knob_fops);
+	}
+}
 
 static int set_topology(char *line)
 {
@@ -153,14 +158,14 @@ static int show_topology(struct seq_file *file)
 	return 0;
 }
 
-static int set_quirks(char *line)
+int pvm_set_quirks(char *line, const char *const *names, unsigned int count, u32 *in_force)
 {
 	unsigned long flags;
 	const char *word;
 	u32 quirks = 0;
 
 	while ((word = sim_next_word(&line))) {
-		int quirk = match_string(quirk_names, PVM_QUIRKS, word);
+		int quirk = match_string(names, count, word);
 
 		if (quirk >= 0)
 			quirks |= BIT(quirk);
@@ -168,20 +173,29 @@ static int set_quirks(char *line)
 			return -EINVAL;
 	}
 	flags = fwpmu_lock(&machine_lock);
-	WRITE_ONCE(machine.quirks, quirks);
+	WRITE_ONCE(*in_force, quirks);
 	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
 /* All names, with those in force in brackets */
-static int show_quirks(struct seq_file *file)
+int pvm_show_quirks(struct seq_file *file, const char *const *names, unsigned int count, u32 quirks)
 {
-	u32 quirks = READ_ONCE(machine.quirks);
 	unsigned int i;
 
-	for (i = 0; i < PVM_QUIRKS; i++)
-		seq_printf(file, quirks & BIT(i) ? "[%s]\n" : "%s\n", quirk_names[i]);
+	for (i = 0; i < count; i++)
+		seq_printf(file, quirks & BIT(i) ? "[%s]\n" : "%s\n", names[i]);
 	return 0;
+}
+
+static int set_quirks(char *line)
+{
+	return pvm_set_quirks(line, quirk_names, PVM_QUIRKS, &machine.quirks);
+}
+
+static int show_quirks(struct seq_file *file)
+{
+	return pvm_show_quirks(file, quirk_names, PVM_QUIRKS, READ_ONCE(machine.quirks));
 }
 
 /* "lower" or "higher", then the signs that the partition gets, if not the usual */
@@ -231,37 +245,61 @@ static int reconfigure(char *line)
 }
 
 /* A list such as "2,5-9" */
-static int parse_lpars(const char *list, unsigned long *lpars)
+int pvm_parse_lpars(const char *list, unsigned long *lpars)
 {
 	if (!list || bitmap_parselist(list, lpars, PVM_MAX_LPARS + 1))
 		return -EINVAL;
 	return find_first_bit(lpars, PVM_MAX_LPARS + 1) - 1 < PVM_MAX_LPARS ? 0 : -EINVAL;
 }
 
-static int set_stopped(const char *list, bool stopped)
+enum fate { STOP, START, DELETE };
+
+static void seal_fate(u32 lpar, enum fate fate, u64 now_us)
+{
+	struct pvm_partition *partition = &machine.lpars[lpar];
+
+	if (!partition->stopped) {
+		partition->stopped_us = now_us;
+	} else if (fate == START) {
+		pvm_partition_starts(&machine, lpar);
+		partition->paused_us += now_us - partition->stopped_us;
+	}
+	WRITE_ONCE(partition->stopped, fate != START);
+	if (fate != STOP)
+		partition->deleted = fate == DELETE;
+}
+
+static int change_lpars(const char *list, enum fate fate)
 {
 	DECLARE_BITMAP(lpars, PVM_MAX_LPARS + 1);
 	unsigned long flags;
 	unsigned int lpar;
+	u64 now_us;
 
-	if (parse_lpars(list, lpars))
+	if (pvm_parse_lpars(list, lpars))
 		return -EINVAL;
 
 	flags = fwpmu_lock(&machine_lock);
+	now_us = pvm_now_us(&machine);
 	for_each_set_bit(lpar, lpars, PVM_MAX_LPARS + 1)
-		WRITE_ONCE(machine.lpars[lpar].stopped, stopped);
+		seal_fate(lpar, fate, now_us);
 	fwpmu_unlock(&machine_lock, flags);
 	return 0;
 }
 
 static int stop_lpars(char *line)
 {
-	return set_stopped(line, true);
+	return change_lpars(line, STOP);
 }
 
 static int start_lpars(char *line)
 {
-	return set_stopped(line, false);
+	return change_lpars(line, START);
+}
+
+static int delete_lpars(char *line)
+{
+	return change_lpars(line, DELETE);
 }
 
 static int show_stopped(struct seq_file *file)
@@ -284,7 +322,7 @@ static int set_vcpus(char *line)
 	unsigned int lpar;
 	u64 count;
 
-	if (parse_lpars(sim_next_word(&line), lpars) || sim_next_u64(&line, &count) ||
+	if (pvm_parse_lpars(sim_next_word(&line), lpars) || sim_next_u64(&line, &count) ||
 	    sim_next_word(&line) || count > PVM_MAX_VCPUS)
 		return -EINVAL;
 
@@ -319,24 +357,19 @@ static const struct sim_control controls[] = {
 	{ "reconfigure", NULL,		reconfigure },
 	{ "stop",	 NULL,		stop_lpars },
 	{ "start",	 NULL,		start_lpars },
+	{ "delete",	 NULL,		delete_lpars },
 	{ "stopped",	 show_stopped },
 };
 
 void pvm_machine_init(struct dentry *dir)
 {
-	size_t i;
-
 	machine.sockets = min(sim_cores, 2U);
 	machine.chips_per_socket = 1;
 	machine.cores_per_chip = DIV_ROUND_UP(sim_cores, machine.sockets);
 	machine.cores = sim_cores;
 	machine.config_id = 1;
 
-	for (i = 0; i < ARRAY_SIZE(knobs); i++) {
-		*knobs[i].value = knobs[i].initial;
-		debugfs_create_file_unsafe(knobs[i].name, 0600, dir, (void *)&knobs[i],
-					   &knob_fops);
-	}
+	pvm_create_knobs(dir, machine_knobs, ARRAY_SIZE(machine_knobs));
 	sim_create_controls(dir, controls, ARRAY_SIZE(controls));
 	debugfs_create_u32("migrations", 0400, dir, &machine.migrations);
 }

@@ -100,36 +100,16 @@ static long pvm_data(const void *request, size_t request_size, void *result, siz
 	return status;
 }
 
-static long pvm_counter_info(void *buf, size_t size)
+static long pvm_capabilities(void *buf, size_t size)
 {
-	unsigned long flags;
-	u8 *info = buf;
-	bool refused;
 	long status;
 
 	if (enter(&status))
 		return status;
-	refused = pvm_has(pvm_lock(&flags), PVM_NO_CAPABILITIES);
-	pvm_unlock(flags);
-	if (refused)
-		return FWPMU_H_FUNCTION;
-	if (!virt_addr_valid(buf) || (unsigned long)buf % 8 || size < 32 ||
-	    get_unaligned_be32(info) != 0x40 || get_unaligned_be32(info + 4) != U32_MAX)
-		return FWPMU_H_PARAMETER;
-	if (size < 48) {
-		put_unaligned_be32(0x1b, info + 12);
-		return FWPMU_H_PARAMETER;
-	}
-
-	memset(info + 8, 0, 40);
-	put_unaligned_be16(1, info + 10);
-	put_unaligned_be16(16, info + 16);
-	info[19] = 8;
-	info[32] = pvm_lock(&flags)->privileged;
-	pvm_unlock(flags);
-	info[33] = 0x80;
-	atomic64_add(48, &bytes_returned);
-	return FWPMU_H_SUCCESS;
+	status = pvm_counter_info(buf, size);
+	if (!status)
+		atomic64_add(size, &bytes_returned);
+	return status;
 }
 
 static long put_topology(const struct pvm_machine *machine, void *buf, size_t size)
@@ -198,7 +178,7 @@ static struct fwpmu_hv_24x7_seam pvm_seam = {
 	},
 	.catalog_page = pvm_catalog_page,
 	.data = pvm_data,
-	.counter_info = pvm_counter_info,
+	.counter_info = pvm_capabilities,
 	.system_parameter = pvm_system_parameter,
 	.processor = pvm_processor,
 	.threads = pvm_threads,

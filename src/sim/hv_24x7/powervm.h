@@ -7,6 +7,7 @@
 #include <fwpmu/hcall.h>
 
 struct dentry;
+struct seq_file;
 struct sim_counter;
 
 #define PVM_PAGE		4096
@@ -63,6 +64,9 @@ enum pvm_quirk {
 struct pvm_partition {
 	u16 vcpus;		/* 0: one for each core */
 	bool stopped;
+	bool deleted;		/* it is stopped too, and the next start makes a new one */
+	u64 stopped_us;		/* when it stopped */
+	u64 paused_us;		/* how long it has been stopped before */
 };
 
 /* The machine.  Each call holds its lock, so it sees one state throughout. */
@@ -106,6 +110,13 @@ static inline u32 pvm_indexes(const struct pvm_machine *machine, u32 domain, u32
 	return machine->lpars[lpar].vcpus ?: machine->cores;
 }
 
+/* A file that holds one number, which is under the machine's lock */
+struct pvm_knob {
+	const char *name;
+	u32 *value;
+	u32 least, most, initial;
+};
+
 /* machine.c: the state, and the files that change it */
 void pvm_machine_init(struct dentry *dir);
 struct pvm_machine *pvm_lock(unsigned long *flags);
@@ -114,6 +125,14 @@ unsigned int pvm_processor(void);
 unsigned int pvm_threads(void);
 unsigned int pvm_migrations(void);
 unsigned int pvm_latency_us(void);
+void pvm_create_knobs(struct dentry *dir, const struct pvm_knob *knobs, size_t count);
+int pvm_set_quirks(char *line, const char *const *names, unsigned int count, u32 *in_force);
+int pvm_show_quirks(struct seq_file *file, const char *const *names, unsigned int count, u32 quirks);
+int pvm_parse_lpars(const char *list, unsigned long *lpars);
+
+/* ../hv_gpci/model.c.  The second needs the machine's lock, and comes before the start. */
+long pvm_counter_info(void *buf, size_t size);
+void pvm_partition_starts(const struct pvm_machine *machine, u32 lpar);
 
 /* counters.c: their values and rates.  The first two need the machine's lock. */
 u64 pvm_now_us(const struct pvm_machine *machine);
