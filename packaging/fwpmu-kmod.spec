@@ -27,7 +27,7 @@ Requires(post): kmod
 Requires(postun): kmod
 
 %description
-Kernel modules for the kvm-hv, hv_24x7, nest IMC and cpum_cf PMUs, and a
+Kernel modules for the kvm-hv, hv_24x7, hv_gpci, IMC and cpum_cf PMUs, and a
 simulator of their firmware, built for Linux %{fwpmu_kernel}.
 They load into no other kernel.
 

@@ -28,7 +28,7 @@ Requires(post): dkms
 Requires(preun): dkms
 
 %description dkms
-Kernel modules for the kvm-hv, hv_24x7, nest IMC and cpum_cf PMUs, and a
+Kernel modules for the kvm-hv, hv_24x7, hv_gpci, IMC and cpum_cf PMUs, and a
 simulator of their firmware. DKMS builds them against the kernel's headers.
 
 # It holds the three itself, since a package that is installed from a file cannot fetch others.

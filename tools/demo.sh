@@ -9,7 +9,7 @@ show() {
 }
 
 # Where the modules are installed, they are not at hand for insmod.
-for module in core sim kvm_hv hv_24x7 imc cpum_cf; do
+for module in core sim kvm_hv hv_24x7 hv_gpci imc cpum_cf; do
 	if [ -e fwpmu_$module.ko ]; then
 		show insmod fwpmu_$module.ko
 	else

@@ -32,6 +32,16 @@ groups:
         annotations:
           summary: "The hypervisor's {{ $labels.id }} is over 90% full on {{ $labels.instance }}"
 
+      # Needs --view entitlement.  A large partition may wait more, in all.
+      - alert: FwpmuPartitionWaits
+        expr: >
+          rate(fwpmu_wait_seconds_total[10m]) > 0.1
+          and rate(fwpmu_wait_seconds_total[10m]) > 0.1 * avg_over_time(fwpmu_physc[10m])
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Partition {{ $labels.id }} waits for processor time"
+
       # Needs --view affinity.  An idle partition's shares mean little.
       - alert: FwpmuPartitionFarFromHome
         expr: >

@@ -7,7 +7,7 @@
 . /tests/lib/guest.sh
 
 must insmod fwpmu_core.ko
-for driver in kvm_hv hv_24x7 imc cpum_cf; do
+for driver in kvm_hv hv_24x7 hv_gpci imc cpum_cf; do
 	# QEMU's pseries has this one.
 	[ "$driver $(uname -m)" = "kvm_hv ppc64le" ] && continue
 
@@ -45,6 +45,7 @@ taken() {
 
 taken kvm_hv kvm-hv "rmmod kvm_hv_pmu" host_heap
 taken hv_24x7 hv_24x7 initcall_blacklist=hv_24x7_init domain=2,offset=8
+taken hv_gpci hv_gpci initcall_blacklist=hv_gpci_init request=0xf0,length=8
 taken imc nest_mcs23_imc initcall_blacklist=opal_imc_driver_init event=0x50
 taken cpum_cf cpum_cf cpumf_pmu_init
 

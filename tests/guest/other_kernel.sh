@@ -51,7 +51,8 @@ fails "... and sim start says why" "built for Linux $other, but this is $running
 cp /tmp/right/fwpmu_core.ko .
 
 must modprobe -a fwpmu_sim fwpmu_acme_sim
-for driver in fwpmu_kvm_hv fwpmu_hv_24x7 fwpmu_imc fwpmu_cpum_cf fwpmu_acme released_driver; do
+for driver in fwpmu_kvm_hv fwpmu_hv_24x7 fwpmu_hv_gpci fwpmu_imc fwpmu_cpum_cf fwpmu_acme \
+	released_driver; do
 	refused $driver $driver
 	is "$(cat /sys/kernel/fwpmu/$driver.errno)" 8 "... sysfs keeps ENOEXEC"
 done

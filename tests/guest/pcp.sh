@@ -5,7 +5,8 @@
 #
 # Debian's pmdaperfevent, with the manual's own perfevent.conf, and the limits
 # that the manual lists.  dbpmda stands in for pmcd.
-. /tests/lib/guest.sh
+# shellcheck source=tests/guest/lib/totals.sh
+. /tests/lib/totals.sh
 
 CONFIG=/etc/pcp/perfevent/perfevent.conf
 AGENT=/usr/lib/pcp/pmdas/perfevent/pmdaperfevent
@@ -70,6 +71,30 @@ has "$(ask "desc perfevent.hwcounters.kvm_hv.host_heap.value")" "Semantics: coun
 is "$(values kvm_hv.host_heap)" 100 "it is right at first"
 must fwpmu sim set kvm-hv/host_heap/ 40
 ok "and wrong once it has fallen" [ "$(values kvm_hv.host_heap)" -ne 40 ]
+stop_agent
+
+# shellcheck disable=SC2317 # live_through calls it
+look() {
+	values "hv_gpci.${USED}_sibling_part_id_2" >/dev/null
+}
+
+totals() {
+	for metric in "${USED}_sibling_part_id_2" "${USED}_sibling_part_id_3" "${WAIT}_partition_id_90" \
+		"${WAIT}_partition_id_100"; do
+		values "hv_gpci.$metric"
+	done | xargs
+}
+
+echo 100 >$machine/partitions
+start_agent "hv_gpci.$USED sibling_part_id:3" "hv_gpci.$WAIT partition_id:90" \
+	"hv_gpci.$WAIT partition_id:100"
+lives=0
+for quirk in $(healthy_quirks); do
+	echo "$quirk" >$totals/quirks
+	live_through look
+	lives=$((lives + 1))
+	is "$(totals)" "$(for one in $RIGHT; do echo $((lives * one)); done | xargs)" "hv_gpci is exact: $quirk"
+done
 stop_agent
 
 echo 1 >/proc/sys/debug/exception-trace

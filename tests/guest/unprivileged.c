@@ -135,6 +135,7 @@ int main(void)
 
 	test_firmware(KVM_HV, 0, 0);
 	test_firmware(HV_24X7, 8ULL << 32 | 3, 0xffff);
+	test_firmware(HV_GPCI, 0xf0, 8 << 24);
 	test_firmware(IMC, 0xd0, 0);
 	test_cpum_cf();
 

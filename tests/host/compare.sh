@@ -7,7 +7,7 @@
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-ok "hv_24x7 and kvm-hv are as the manual says" tests/compare hv_24x7 kvm-hv
+ok "hv_24x7, hv_gpci and kvm-hv are as the manual says" tests/compare hv_24x7 hv_gpci kvm-hv
 ok "so is cpum_cf" tests/compare --kernel 6.12 cpum_cf
 fails "an unknown row is explained" "no row is called" tests/compare hv_24x7/nothing
 

@@ -20,6 +20,8 @@ LAYERS = ["base", "command", "system", "pmu", "profile", "model", "live", "log"]
 # What gives a PMU away: its names, its events, its machines, its metrics and its kinds of place
 NAMES = {
     "hv_24x7": r'24x7|pvm_|powervm|\b[CH]?PM_[A-Z]|"(lpar|vcpu|domain)"|delta-|_Freq',
+    "hv_gpci": r"gpci|sibling_part_id|partition_id",
+    "powervm": r"lparcfg",
     "kvm_hv": r'kvm.hv|host_(heap|pagetable)|"pool|pool_(used|limit)',
     "imc": r"imc\b|imc_|\bnest_|fdt_|\bopal",
     "cpum_cf": r'cpum_cf|hwctr|\bz_[a-z]|\bz1[3-7]\b|lspr|\b(rni|l1mp)\b|"event=[0-9]',
@@ -55,7 +57,9 @@ def may_use(name, used):
 
 
 def owner(name):
-    return next((pmu for pmu in NAMES if pmu in name), None)
+    """The two PMUs of PowerVM count one machine, and are one owner."""
+    found = next((pmu for pmu in NAMES if pmu in name), None)
+    return "powervm" if found in ("hv_24x7", "hv_gpci") else found
 
 
 def is_list(name):

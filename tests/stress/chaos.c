@@ -44,9 +44,10 @@ static void burst(void)
 
 static void unload_in_use(void)
 {
-	static const uint64_t configs[DRIVERS] = { 0, 2, 0x2000, 0 };
+	static const uint64_t configs[DRIVERS] = { [HV_24X7] = 2, [HV_GPCI] = 0xf0, [IMC] = 0x2000 };
 	enum driver driver = pick(DRIVERS);
-	struct perf_event_attr attr = event_attr(driver_names[driver].pmu, configs[driver], 0);
+	struct perf_event_attr attr = event_attr(driver_names[driver].pmu, configs[driver],
+						 driver == HV_GPCI ? GPCI_LENGTH : 0);
 	int attempt, fd;
 
 	/* Firmware's failures can fail an open, and a short run comes here only once. */

@@ -9,8 +9,8 @@
 
 struct member {
 	int fd;
-	uint64_t config;
-	unsigned int lpar;	/* of a 24x7 event that counts for a virtual CPU, else 0 */
+	uint64_t config, config1;
+	unsigned int lpar;	/* the partition that it counts for, if that can stop; else 0 */
 	uint64_t want;
 	uint64_t slack;		/* added while disabled, but perhaps moved and so enabled */
 	uint64_t before_reset;	/* added just before a RESET, and not read */

@@ -27,7 +27,7 @@ static void add_to(const struct group *group, const struct member *member, uint6
 	if (gets_switched(group))
 		add_in_person(member->config, group->cpu, delta);
 	else
-		add_count(group->driver, member->config, member->lpar, group->cpu, delta);
+		add_count(group->driver, member->config, member->config1, group->cpu, delta);
 }
 
 /*
@@ -54,7 +54,18 @@ static void choose_24x7_counter(struct member *member, uint64_t number, int core
 		return;
 	}
 	member->lpar = 1 + number % LPARS;
+	member->config1 = member->lpar;
 	member->config = 8 * (number / LPARS / 4) << 32 | number / LPARS % 4 << 16 | 3;
+}
+
+/* Five of request 0x20 and nine of 0xe0.  Small groups have the first few partitions. */
+static void choose_gpci_counter(struct member *member, uint64_t number)
+{
+	uint64_t lpar = 1 + number / 14, which = number % 14;
+
+	member->config = lpar << 32 | (which < 5 ? 0x20 : 0xe0);
+	member->config1 = 8 * (which < 5 ? 1 + which : which - 4) << 32 | GPCI_LENGTH;
+	member->lpar = lpar <= LPARS ? lpar : 0;
 }
 
 static void choose_counter(const struct group *group, struct member *member, int core)
@@ -69,6 +80,8 @@ static void choose_counter(const struct group *group, struct member *member, int
 	*member = (struct member) {};
 	if (group->driver == HV_24X7)
 		choose_24x7_counter(member, number, core);
+	else if (group->driver == HV_GPCI)
+		choose_gpci_counter(member, number);
 	else if (group->driver == IMC)
 		member->config = 0x1000 + 8 * number;
 	else
@@ -95,6 +108,8 @@ bool open_may_fail(const struct group *group, int err, unsigned int reload_seq)
 	    changed_since(&shared->cpu_seq[group->cpu], group->cpu_seq))
 		if (err == ENODEV || err == EINVAL)
 			return true;
+	if (group->driver == HV_GPCI)
+		return err == EINVAL;
 	return (group->driver == HV_24X7 || group->driver == IMC) &&
 	       (err == EIO || err == EBUSY || err == ETIMEDOUT);
 }
@@ -113,7 +128,7 @@ static int open_members(struct group *group, int size)
 
 		choose_counter(group, member, core);
 		attr.config = member->config;
-		attr.config1 = member->lpar;
+		attr.config1 = member->config1;
 		attr.disabled = !group->size;
 		member->fd = event_open(&attr, group->task ? 0 : -1, group->task ? -1 : group->cpu,
 					group->size ? group->members[0].fd : -1);
@@ -135,7 +150,7 @@ static void visit(const struct group *group, bool remote)
 static void open_group(struct group *group, bool remote)
 {
 	bool large = group == &groups[GROUPS];
-	enum driver driver = !large ? pick(DRIVERS) : pick(4) ? HV_24X7 : IMC;
+	enum driver driver = !large ? pick(DRIVERS) : !pick(4) ? IMC : pick(3) ? HV_24X7 : HV_GPCI;
 	unsigned int reload_seq = shared->reload_seq[driver];
 	int err;
 
@@ -168,7 +183,7 @@ static void open_group(struct group *group, bool remote)
 	if (driver != KVM_HV && !large && !pick(4)) {
 		group->near_wrap = true;
 		sim_set(driver_names[driver].model, group->members[0].config,
-			group->members[0].lpar, group->cpu, -(uint64_t)pick(MAX_DELTA));
+			group->members[0].config1, group->cpu, -(uint64_t)pick(MAX_DELTA));
 		if (was_moved(group))
 			close_group(group);
 	}

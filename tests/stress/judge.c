@@ -53,12 +53,12 @@ static bool may_be_set_aside(const struct group *group, const struct member *mem
 /* A reconfiguration alone is none, but under it a wrap cannot be told from a fall. */
 static bool was_reset(const struct group *group, const struct member *member)
 {
-	bool wrapped = group->near_wrap && member == group->members &&
+	bool wrapped = group->driver == HV_24X7 && group->near_wrap && member == group->members &&
 		       changed_since(&shared->reconfigure_seq, group->reconfigure_seq);
 
 	if (group->source_reset)
 		return true;
-	return group->driver == HV_24X7 && account_of(HV_24X7, RESETS) != group->resets &&
+	return is_powervm(group->driver) && account_of(group->driver, RESETS) != group->resets &&
 	       (wrapped || changed_since(&shared->migration_seq, group->migration_seq));
 }
 
@@ -73,7 +73,7 @@ static enum tally excuse(struct group *group, const struct member *member, uint6
 	if (member->before_reset && got == member->want + member->before_reset) {
 		if (group->reset_failed || may_be_set_aside(group, member))
 			return FAILED_RESET;
-		if (group->driver == HV_24X7 && !group->as_group)
+		if (is_powervm(group->driver) && !group->as_group)
 			return EARLY_RESET;
 	}
 	if (was_moved(group) &&
@@ -196,8 +196,9 @@ enum tally judge(struct group *group)
 	if (!err)
 		verdict = excuse(group, member, got);
 	/* A spell of failures can have a place set aside, as a stop does. */
-	if (group->driver == HV_24X7 && (err || lags(group, member, got)) &&
-	    (verdict == WRONG || (waiting && is_stopped(member))) && may_wait(group, member))
+	if (is_powervm(group->driver) && (err || lags(group, member, got)) &&
+	    (verdict == WRONG || (waiting && is_stopped(member))) &&
+	    (group->driver == HV_24X7 || waiting) && may_wait(group, member))
 		return tally(LAGGING);
 
 	if (verdict == WRONG)

@@ -22,6 +22,7 @@
 static const char *const tally_names[TALLIES] = {
 	[EXACT_KVM_HV]		= "exact kvm-hv reads",
 	[EXACT_HV_24X7]		= "exact hv_24x7 reads",
+	[EXACT_HV_GPCI]		= "exact hv_gpci reads",
 	[EXACT_IMC]		= "exact nest reads",
 	[EXACT_CPUM_CF]		= "exact cpum_cf reads",
 	[EXACT_HWCTR]		= "exact hwctr reads",
@@ -82,6 +83,7 @@ static void load(unsigned long seed)
 	int driver;
 
 	must("fwpmu sim start --frozen");
+	must("echo %d >" SIM_DIR "/hv_24x7/partitions", GPCI_LPARS);
 	for (driver = 0; driver < DRIVERS; driver++) {
 		shared->type[driver] = event_attr(driver_names[driver].pmu, 0, 0).type;
 		snprintf(path, sizeof(path), SIM_DIR "/%s/fail_rate", driver_names[driver].model);

@@ -11,14 +11,16 @@
 #define WORKERS		4
 #define MAX_CPUS	16
 #define LPARS		3	/* ours is 1, and never stops */
+#define GPCI_LPARS	200	/* hv_gpci counts for more, so that it takes several calls */
+#define GPCI_LENGTH	(8ULL << 24)
 #define FAMILIES	6	/* of tracepoints */
 #define STABLE_CPU	1	/* never goes offline */
 
 enum tally {
 	/* What went right */
-	EXACT_KVM_HV, EXACT_HV_24X7, EXACT_IMC, EXACT_CPUM_CF, EXACT_HWCTR, EXACT_DIAG,
-	EXACT_LARGE, HOTPLUGS, BURSTS, RELOADS, REFUSED_UNLOADS, PARTITION_STOPS, RECONFIGURATIONS,
-	MIGRATIONS, CHECKPOINT_CHANGES, FAILED_OPENS,
+	EXACT_KVM_HV, EXACT_HV_24X7, EXACT_HV_GPCI, EXACT_IMC, EXACT_CPUM_CF, EXACT_HWCTR,
+	EXACT_DIAG, EXACT_LARGE, HOTPLUGS, BURSTS, RELOADS, REFUSED_UNLOADS, PARTITION_STOPS,
+	RECONFIGURATIONS, MIGRATIONS, CHECKPOINT_CHANGES, FAILED_OPENS,
 	/* ... but need not come about in a short run */
 	EXACT_BESIDE_STOPPED, EXACT_AFTER_LAG, LAGGING,
 	/* The exceptions that the manual lists */
@@ -59,6 +61,11 @@ extern bool shared_sw_context;
 static inline bool changed_since(const atomic_uint *seq, unsigned int then)
 {
 	return then % 2 || *seq != then;
+}
+
+static inline bool is_powervm(enum driver driver)
+{
+	return driver == HV_24X7 || driver == HV_GPCI;
 }
 
 static inline bool reloading(enum driver driver)

@@ -93,6 +93,8 @@ static uint64_t counter_for(enum driver driver, uint64_t index)
 		return KVM_LEVEL;
 	case HV_24X7:
 		return 8 * (1 + index) << 32 | CORE << 16 | 2;
+	case HV_GPCI:
+		return index << 32 | 0x10;
 	case IMC:
 		return NEST_OFFSET + 8 * index;
 	default:
@@ -109,6 +111,7 @@ static int open_members(struct traced *t)
 		struct member *member = &group->members[group->size];
 
 		attr.config = counter_for(group->driver, group->size);
+		attr.config1 = group->driver == HV_GPCI ? GPCI_LENGTH : 0;
 		*member = (struct member) { .config = attr.config };
 		member->fd = event_open(&attr, -1, group->cpu, t->leader);
 		if (member->fd < 0)

@@ -44,6 +44,7 @@ static struct perf_event_attr own_attr(const struct member *member)
 	}
 	attr = blank;
 	attr.config = counter_of(member);
+	attr.config1 = way.pmu->config1;
 	if (pmu->kind == SAMPLES) {
 		attr.config = DIAG_CONFIG;
 		attr.sample_period = 1;

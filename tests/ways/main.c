@@ -17,6 +17,7 @@
 #define ONE_IN	12
 
 #define CORE_COUNTER(offset)	((uint64_t)(offset) << 32 | 2)
+#define PROCESSOR_TIME(index)	((uint64_t)(index) << 32 | 0x10)
 
 static const struct pmu pmus[] = {
 	{
@@ -25,6 +26,10 @@ static const struct pmu pmus[] = {
 	}, {
 		.name = "hv_24x7", .model = "hv_24x7", .kind = COUNTER, .reads_ahead = true,
 		.counters = { CORE_COUNTER(8), CORE_COUNTER(16), CORE_COUNTER(64), CORE_COUNTER(24) },
+	}, {
+		.name = "hv_gpci", .model = "hv_gpci", .kind = COUNTER, .reads_ahead = true,
+		.config1 = 8 << 24,
+		.counters = { PROCESSOR_TIME(0), PROCESSOR_TIME(1), PROCESSOR_TIME(5), PROCESSOR_TIME(2) },
 	}, {
 		.name = "nest_mcs01_imc", .model = "imc", .kind = COUNTER, .calls_only_at_open = true,
 		.counters = { 0x1000, 0x1008, 0x1010, 0x1018 },

@@ -15,7 +15,7 @@ struct pmu {
 	bool follows_tasks;
 	bool reads_ahead;
 	bool calls_only_at_open;
-	uint64_t counters[SLOTS];
+	uint64_t config1, counters[SLOTS];
 };
 
 enum target { ON_CPU, ON_TASK, ON_CHILDREN, ON_CGROUP, TARGETS };

@@ -5,6 +5,7 @@
 
 #include "fwpmu-report/chart.h"
 #include "lib/base/program.h"
+#include "lib/model/names.h"
 
 #define WIDTH	540
 #define HEIGHT	210
@@ -30,10 +31,14 @@ static void add_figure(struct chart *chart, const struct panel *panel, const str
 		ranking = panel_rank(panel, figure);
 	else
 		add_line(chart, tally->series, xstrdup(figure->metric->name));
-	for (size_t i = 0; i < ranking.count && i < PLACES; i++)
+	for (size_t i = 0; i < ranking.count && i < PLACES; i++) {
+		const struct scope *scope = panel->sheet->scope;
+
+		char *label __autofree = place_label(scope, panel->sheet->reading[ranking.place[i]]->id, 0);
+
 		add_line(chart, tally->place[ranking.place[i]].series,
-			 xasprintf("%s %s", panel->sheet->scope->name,
-				   panel->sheet->reading[ranking.place[i]]->id));
+			 xasprintf("%s %s", scope->name, label));
+	}
 	free(ranking.place);
 }
 

@@ -2,6 +2,7 @@
 /* A report, or a comparison of two, as JSON. */
 #include "fwpmu-report/output.h"
 #include "fwpmu-report/views.h"
+#include "lib/model/names.h"
 
 static json_t *clock_json(struct clock clock)
 {
@@ -94,6 +95,18 @@ static json_t *places_json(const struct section *section)
 	return places;
 }
 
+/* NULL if no place has one */
+static json_t *names_json(const struct sheet *sheet)
+{
+	json_auto_t *names = json_object();
+
+	for_each(reading, sheet->reading, sheet->count)
+		if (place_name(sheet->scope, (*reading)->id))
+			json_object_set_new(names, (*reading)->id,
+					    json_string(place_name(sheet->scope, (*reading)->id)));
+	return json_object_size(names) ? json_incref(names) : NULL;
+}
+
 static json_t *section_json(const struct section *section)
 {
 	const struct sheet *sheet = section->sheet;
@@ -103,11 +116,12 @@ static json_t *section_json(const struct section *section)
 		json_object_set_new(totals, sheet->events.item[i], section->total[i] < 0x1p63 ?
 				    json_integer(llround(section->total[i])) :
 				    json_real(section->total[i]));
-	return json_pack("{s:s s:s s:s s:o s:o s:o s:o s:o}", "pmu", sheet->pmu,
+	return json_pack("{s:s s:s s:s s:o s:o s:o s:o s:o s:o*}", "pmu", sheet->pmu,
 			 "scope", sheet->scope->name, "modifiers", sheet->modifiers ?: "",
 			 "intervals", json_u64(section->intervals),
 			 "figures", by_name(&section->figures, tally_json),
-			 "views", views_json(section), "places", places_json(section), "totals", totals);
+			 "views", views_json(section), "places", places_json(section), "totals", totals,
+			 "names", names_json(sheet));
 }
 
 json_t *report_json(const struct report *report)

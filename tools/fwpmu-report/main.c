@@ -6,6 +6,7 @@
 #include "lib/command/dispatch.h"
 #include "lib/log/read.h"
 #include "lib/model/builtin.h"
+#include "lib/model/names.h"
 
 /* A slip such as "--html *.csv" must not cost a log. */
 static void check_page(const char *page, char **paths)
@@ -21,13 +22,13 @@ static void check_page(const char *page, char **paths)
 
 static int run_report(char **argv)
 {
-	const char *machine = NULL, *dates = NULL, *sums = NULL, *html = NULL;
+	const char *machine = NULL, *dates = NULL, *sums = NULL, *html = NULL, *names = NULL;
 	struct strings metrics __autostrings = {};
 	struct log settings = { .take = report_take };
 	bool json = false, compare = false;
 	char **paths = parse_arguments(argv, (struct flag []){
 		{ "machine", .value = &machine }, { "dates", .value = &dates },
-		{ "running-sums", .value = &sums },
+		{ "running-sums", .value = &sums }, { "names", .value = &names },
 		{ "hex", .on = &settings.hex }, { "metrics", .values = &metrics },
 		{ "json", .on = &json }, { "html", .value = &html }, { "compare", .on = &compare }, {}
 	}, 1, SIZE_MAX);
@@ -42,6 +43,8 @@ static int run_report(char **argv)
 		usage_error("--compare takes two logs: before and after");
 	if (html)
 		check_page(html, paths);
+	if (names)
+		names_load(names);
 
 	for_each(report, reports, count) {
 		*report = (struct report){ .log = settings, .charts = html };
@@ -79,6 +82,7 @@ static const struct command report_command = {
 		"      --json            print JSON\n"
 		"      --compare         show two logs side by side, with the change\n"
 		"      --metrics FILE    add a file in the JSON format of perf's metrics\n"
+		"      --names FILE      names of partitions: the HMC's lssyscfg -F lpar_id,name\n"
 		"      --dates dmy|mdy   how to read 01/02/2026\n"
 		"      --hex             lshwc was run with -x, though no count shows it\n"
 		"      --running-sums yes|no\n"

@@ -2,6 +2,7 @@
 /* What a report says, and in which order, whatever shows it. */
 #include "fwpmu-report/page.h"
 #include "fwpmu-report/views.h"
+#include "lib/model/names.h"
 
 /* How many a terminal gets, and a web page */
 #define PLACES_SHOWN(page)	((page)->brief ? 8u : 32u)
@@ -92,7 +93,8 @@ static void show_places(struct page *page, const struct panel *panel, const stru
 	for (size_t i = 0; i < panel->shown.count; i++)
 		table_right(&table, 0, "%s", panel->shown.item[i]->metric->heading);
 	for (size_t i = 0; i < ranking.count && i < PLACES_SHOWN(page); i++) {
-		table_cell(&table, "%s", panel->sheet->reading[ranking.place[i]]->id);
+		table_take(&table, place_label(panel->sheet->scope,
+					       panel->sheet->reading[ranking.place[i]]->id, 0));
 		panel_cells(panel, &table, ranking.place[i]);
 	}
 	if (ranking.count > 1)

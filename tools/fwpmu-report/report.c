@@ -5,6 +5,7 @@
 
 #include "fwpmu-report/report.h"
 #include "fwpmu-report/views.h"
+#include "lib/model/names.h"
 
 #define HOUR		3600
 /* Of the events that no metric uses, so many get figures of their own */
@@ -156,10 +157,12 @@ static bool survey(struct section *section, const struct sheet *sheet, struct re
 	}
 	gap->from = gap->to - sheet_seconds(sheet);
 	if (first) {
+		char *label __autofree = place_label(sheet->scope, first->id, 0);
+
 		gap->cause = gap_name(first->gap);
 		gap->where = xstrdup(sheet->pmu);
 		if (gaps < present)
-			append(&gap->where, ", ", "%s %s", sheet->scope->name, first->id);
+			append(&gap->where, ", ", "%s %s", sheet->scope->name, label);
 		if (gaps < present && gaps > 1)
 			append(&gap->where, " ", "and %zu more", gaps - 1);
 	}

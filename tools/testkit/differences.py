@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from labkit.host import CHECKOUT, LabError
 
-PMUS = ("hv_24x7", "kvm-hv", "imc", "cpum_cf")
+PMUS = ("hv_24x7", "hv_gpci", "kvm-hv", "imc", "cpum_cf")
 DRIVERS = ("in-tree", "fwpmu")
 _PATHS = {"SIM": "/sys/kernel/debug/fwpmu_sim", "PMUS": "/sys/bus/event_source/devices"}
 _TABLE = re.compile(r"^\| Row \|.*\n\|[-|]+\n((?:\|.*\n)+)", re.MULTILINE)

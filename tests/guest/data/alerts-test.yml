@@ -20,7 +20,18 @@ tests:
       - {series: 'fwpmu_elsewhere_ratio{id="2"}', values: 0.5x40}
       - {series: 'fwpmu_events_total{id="1",event="HPM_PCYC,domain=6"}', values: 0+6e10x40}
       - {series: 'fwpmu_events_total{id="2",event="HPM_PCYC,domain=6"}', values: 0+60x40}
+      - {series: 'fwpmu_wait_seconds_total{id="1"}', values: 0+60x40}
+      - {series: 'fwpmu_wait_seconds_total{id="2"}', values: 0+60x40}
+      - {series: 'fwpmu_wait_seconds_total{id="3"}', values: 0+1x40}
+      - {series: 'fwpmu_physc{id="1"}', values: 4x40}
+      - {series: 'fwpmu_physc{id="2"}', values: 40x40}
+      - {series: 'fwpmu_physc{id="3"}', values: 0.01x40}
     alert_rule_test:
+      - alertname: FwpmuPartitionWaits
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: warning, id: "1"}
+            exp_annotations: {summary: Partition 1 waits for processor time}
       - alertname: FwpmuStale
         eval_time: 35m
         exp_alerts:

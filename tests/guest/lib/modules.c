@@ -16,6 +16,7 @@
 const struct driver_names driver_names[DRIVERS] = {
 	[KVM_HV]	= { "fwpmu_kvm_hv", "kvm-hv", "kvm-hv" },
 	[HV_24X7]	= { "fwpmu_hv_24x7", "hv_24x7", "hv_24x7" },
+	[HV_GPCI]	= { "fwpmu_hv_gpci", "hv_gpci", "hv_gpci" },
 	[IMC]		= { "fwpmu_imc", "imc", "nest_mcs01_imc" },
 	[CPUM_CF]	= { "fwpmu_cpum_cf", "cpum_cf", "cpum_cf" },
 };

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum driver { KVM_HV, HV_24X7, IMC, CPUM_CF, DRIVERS };
+enum driver { KVM_HV, HV_24X7, HV_GPCI, IMC, CPUM_CF, DRIVERS };
 
 /* Its module, its model in the simulator, and one of its PMUs. */
 struct driver_names {

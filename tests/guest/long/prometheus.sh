@@ -26,8 +26,8 @@ mkdir /tmp/textfile
 cat >/tmp/odd.json <<'END'
 [{"MetricName": "a\"} 1\nx{", "MetricExpr": "PM_PB_CYC", "BriefDescription": "\\n \" \n# TYPE"}]
 END
-fwpmu watch --view memory,pools,cycles,capacity,affinity,neighbours --metrics /tmp/odd.json \
-	-M 'a"} 1 x{' -e 'hv_24x7/PM_PB_CYC,chip=?,name="}"/' --prometheus $file &
+fwpmu watch --view memory,pools,cycles,capacity,affinity,neighbours,entitlement \
+	--metrics /tmp/odd.json -M 'a"} 1 x{' -e 'hv_24x7/PM_PB_CYC,chip=?,name="}"/' --prometheus $file &
 pids=$!
 until [ -e $file ]; do must kill -0 $! && sleep 0.1; done
 ok "promtool finds no fault in the file" sh -c "promtool check metrics <$file"

@@ -41,6 +41,15 @@ bytes() {
 	done | sort -n | awk '{ sum += NR > 1 && $1 - last <= 24 ? $1 - last : 24; last = $1 } END { print sum }'
 }
 
+start=$(seconds)
+rows=$(fwpmu watch --view entitlement -n 1 --csv | {
+	read -r _
+	seconds >/tmp/first
+	grep -c ',physc,[0-9]'
+})
+diag "entitlement: first figures after $(awk "BEGIN { print $(cat /tmp/first) - $start }") s"
+is "$rows" 1000 "entitlement has figures for each partition"
+
 # 2,000 virtual CPUs in four domains.  Requests' own headers are left out.
 view neighbours 1000 $((2000 * 4 * $(bytes '^.PM_(PCYC|INST|CS_FROM_MEM_LDATA)$')))
 view affinity 1000 $((2000 * 4 * $(bytes '^.PM_(PCYC|CS_FROM_MEM_(NON_)?LOCAL)$')))

@@ -30,7 +30,7 @@ fi
 mkdir "$SYSFS_PATH/module/$1"
 
 [ "$1" = fwpmu_sim ] || exit 0
-for model in ${MOCK_MODELS:-kvm-hv hv_24x7 imc cpum_cf}; do
+for model in ${MOCK_MODELS:-kvm-hv hv_24x7 hv_gpci imc cpum_cf}; do
 	mkdir -p "$DEBUGFS_PATH/fwpmu_sim/$model"
 	(cd "$DEBUGFS_PATH/fwpmu_sim/$model" &&
 		touch calls fail counter catalog topology version dtb chips authorization machine \

@@ -82,7 +82,8 @@ if [ "$way" != git ]; then
 	# Here the simulator plays the hardware, which would be there at boot.
 	must modprobe fwpmu_sim
 	at_boot
-	is "$(loaded)" "fwpmu_core fwpmu_cpum_cf fwpmu_hv_24x7 fwpmu_imc fwpmu_kvm_hv fwpmu_sim" \
+	is "$(loaded)" \
+		"fwpmu_core fwpmu_cpum_cf fwpmu_hv_24x7 fwpmu_hv_gpci fwpmu_imc fwpmu_kvm_hv fwpmu_sim" \
 		"the drivers load at boot once uncommented"
 	cp /tmp/fwpmu.conf /etc/modules-load.d
 	ok "and unload" fwpmu sim stop

@@ -86,7 +86,7 @@ static int sim_calls(char **argv)
 	"            (default 0)\n"						\
 	"\n"
 
-#define PMU_HELP "PMU is kvm-hv, hv_24x7, imc, cpum_cf, or the name of any of their PMUs.\n"
+#define PMU_HELP "PMU is kvm-hv, hv_24x7, hv_gpci, imc, cpum_cf, or any PMU of theirs by name.\n"
 
 const struct command sim_set_command = {
 	.name = "sim set",

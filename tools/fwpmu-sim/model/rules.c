@@ -27,7 +27,7 @@ enum { OWN, TIME };
 
 struct named_counter {
 	char *name;
-	u64 config;
+	u64 config, config1;
 	unsigned int kind;
 };
 
@@ -196,8 +196,8 @@ static struct rule_set *compile(struct rules *rules, const char *path, const cha
 		struct rule *rule;
 
 		title = script_title(&script, line);
-		if (title && licence == KNOWN_VARIABLES && strcmp(title, "noisy"))
-			script_die(&script, "the only title in a workload is [noisy]");
+		if (title && licence == KNOWN_VARIABLES && strcmp(title, "noisy") && strcmp(title, "ours"))
+			script_die(&script, "the only titles in a workload are [noisy] and [ours]");
 		if (title)
 			wanted = share_a_word(title, titles);
 		if (title || !wanted)
@@ -276,15 +276,18 @@ const struct rule_set *rules_under(struct rules *rules, const char *titles, unsi
 	return set;
 }
 
-const struct rule_set *rules_noisy(struct rules *rules)
-{
-	return compile(rules, rules->workload, "noisy", 0, KNOWN_VARIABLES);
-}
-
 double *rules_values(const struct rules *rules)
 {
 	return memcpy(xcalloc(width(rules), sizeof(double)), rules->base,
 		      VARIABLES_MAX * sizeof(double));
+}
+
+double *rules_values_under(struct rules *rules, const char *title)
+{
+	double *values = rules_values(rules);
+
+	rule_set_run(compile(rules, rules->workload, title, 0, KNOWN_VARIABLES), values, 0);
+	return values;
 }
 
 struct rules *rules_new(const char *model, const char *workload)
@@ -298,9 +301,11 @@ struct rules *rules_new(const char *model, const char *workload)
 	return rules;
 }
 
-void rules_add_counter(struct rules *rules, const char *name, u64 config, unsigned int kind)
+void rules_add_counter(struct rules *rules, const char *name, u64 config, u64 config1,
+		       unsigned int kind)
 {
-	push(rules->counter, rules->counters, (struct named_counter){ xstrdup(name), config, kind });
+	push(rules->counter, rules->counters,
+	     (struct named_counter){ xstrdup(name), config, config1, kind });
 }
 
 void rules_add_pmu(struct rules *rules, const struct pmu *pmu)
@@ -313,7 +318,7 @@ void rules_add_pmu(struct rules *rules, const struct pmu *pmu)
 
 		problem = event_build(&event, pmu, names.item[i]);
 		if (!problem)
-			rules_add_counter(rules, names.item[i], event.config[0], 1);
+			rules_add_counter(rules, names.item[i], event.config[0], 0, 1);
 	}
 }
 
@@ -365,7 +370,7 @@ void rules_send(struct rules *rules, const double *values, unsigned int kinds, u
 		if (rules->unsent_count == RATES_AT_ONCE)
 			send_rates(rules);
 		rules->unsent[rules->unsent_count++] = (struct sim_rate){
-			{ rules->counter[i].config | config, config1, cpu },
+			{ rules->counter[i].config | config, rules->counter[i].config1 | config1, cpu },
 			(u64)whole_count(values[VARIABLES_MAX + i]) * SIM_RATE_UNIT,
 		};
 	}
@@ -425,8 +430,8 @@ char *workload_find(const char *name, char **path)
 static void check_values(const struct rules *rules, const double *values)
 {
 	static const char *const shares[] = {
-		"busy", "user", "l1_miss", "local", "retries", "l2 + l3 + l4_local + l4_remote",
-		"home_core + home_chip + home_node",
+		"busy", "user", "l1_miss", "local", "retries", "capped",
+		"l2 + l3 + l4_local + l4_remote", "home_core + home_chip + home_node",
 	};
 
 	for (size_t i = TIME + 1; i < rules->variables.count; i++)
@@ -450,7 +455,10 @@ void workload_check(const char *path)
 
 	read_workload(rules);
 	check_values(rules, rules->base);
-	rule_set_run(rules_noisy(rules), rules->base, 0);
-	check_values(rules, rules->base);
+	for (int ours = 0; ours <= 1; ours++) {
+		double *values __autofree = rules_values_under(rules, ours ? "ours" : "noisy");
+
+		check_values(rules, values);
+	}
 	rules_end(rules);
 }

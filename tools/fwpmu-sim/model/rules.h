@@ -21,7 +21,8 @@ void workload_check(const char *path);
 
 /* Add all counters, then begin.  @kind is one bit, with a meaning of the family's. */
 struct rules *rules_new(const char *model, const char *workload);
-void rules_add_counter(struct rules *rules, const char *name, u64 config, unsigned int kind);
+void rules_add_counter(struct rules *rules, const char *name, u64 config, u64 config1,
+		       unsigned int kind);
 /* Add all named events of a PMU. */
 void rules_add_pmu(struct rules *rules, const struct pmu *pmu);
 void rules_begin(struct rules *rules);
@@ -30,17 +31,17 @@ void rules_end(struct rules *rules);
 
 /* The model's rules under any of the @titles, for the counters of these @kinds */
 const struct rule_set *rules_under(struct rules *rules, const char *titles, unsigned int kinds);
-/* What the workload says of its noisy partition */
-const struct rule_set *rules_noisy(struct rules *rules);
 size_t rules_column(const struct rules *rules, const char *variable);
 
 /* New columns to free, with the workload's values and 0 elsewhere */
 double *rules_values(const struct rules *rules);
+/* The same with what the workload says under a @title, of one partition */
+double *rules_values_under(struct rules *rules, const char *title);
 void rule_set_run(const struct rule_set *set, double *values, u64 place);
 /* Add the columns that @set sets. */
 void rule_set_sum(const struct rule_set *set, double *sums, const double *values);
 
-/* Set the rates of the counters of these @kinds in one place; @config is ORed into theirs. */
+/* Set the rates of the counters of these @kinds in one place; both configs are ORed in. */
 void rules_send(struct rules *rules, const double *values, unsigned int kinds, u64 config,
 		u64 config1, u64 cpu);
 /* Run the rules under @titles for each of @cpus, and send what they give. */

@@ -9,15 +9,16 @@
 #include "lib/base/progress.h"
 #include "lib/command/command.h"
 #include "lib/model/builtin.h"
+#include "lib/model/names.h"
 #include "lib/pmu/list.h"
 
 static struct {
-	struct strings pmus, views, metrics, events, files;
+	struct strings pmus, views, metrics, events, files, lpar_lists;
 	struct numbers lpars;
 	enum division by;
 	double interval;
 	u64 count;		/* 0 for no end */
-	const char *prometheus;
+	const char *prometheus, *names;
 	bool csv, json;
 } watch = { .by = BY_PROCESSOR };
 
@@ -54,9 +55,66 @@ static void take_by(const char *text)
 
 static void take_lpars(const char *text)
 {
-	if (!numbers_parse(&watch.lpars, text))
-		usage_error("--lpar takes ids up to 65535, like 1,4-6, not '%s'", text);
+	strings_add(&watch.lpar_lists, text);
 	watch.by = BY_PARTITION;
+}
+
+/* Once the names are known */
+static void find_lpars(const char *list)
+{
+	struct strings items __autostrings = strings_split(list, ",");
+
+	if (!items.count)
+		usage_error("--lpar needs a value");
+	for_each(item, items.item, items.count) {
+		char *problem __autofree = NULL;
+		u64 number;
+
+		if (numbers_parse(&watch.lpars, *item))
+			continue;
+		problem = name_to_number(*item, &number);
+		if (problem && !(*item)[strspn(*item, "0123456789-")])
+			usage_error("--lpar takes ids up to 65535, like 1,4-6, not '%s'", list);
+		if (problem)
+			usage_error("--lpar takes ids, like 1,4-6, names and self: %s", problem);
+		if (!numbers_has(&watch.lpars, number))
+			push(watch.lpars.item, watch.lpars.count, number);
+	}
+}
+
+/* A partition's name may stand for its id in the term of an event too. */
+static void find_lpar_in(char **event, const struct place_term *place)
+{
+	char *key __autofree = xasprintf("%s=", place->term);
+	char *name __autofree = NULL;
+	char *before __autofree = NULL;
+	char *value = strstr(*event, key), *problem;
+	u64 number;
+
+	if (!value || place->scope->division != BY_PARTITION)
+		return;
+	value += strlen(key);
+	name = xasprintf("%.*s", (int)strcspn(value, ",/"), value);
+	if (!*name || !strcmp(name, "?") || parse_u64(name, &number))
+		return;
+	problem = name_to_number(name, &number);
+	if (problem)
+		usage_error("%s: %s", *event, problem);
+	before = *event;
+	*event = xasprintf("%.*s%llu%s", (int)(value - before), before,
+			   number == OWN_PLACE ? place->scope->own->number : number, value + strlen(name));
+}
+
+static void use_names(void)
+{
+	if (watch.names)
+		names_load(watch.names);
+	for_each(list, watch.lpar_lists.item, watch.lpar_lists.count)
+		find_lpars(*list);
+	for_each(event, watch.events.item, watch.events.count)
+		for_each_family(f)
+			for (const struct place_term *at = f->naming.place_terms; at && at->term; at++)
+				find_lpar_in(event, at);
 }
 
 static void parse_options(char **argv)
@@ -69,7 +127,8 @@ static void parse_options(char **argv)
 		{ "metric", 'M', .values = &watch.metrics }, { "metrics", .values = &watch.files },
 		{ "by", .take = take_by }, { "lpar", .take = take_lpars },
 		{ "pmu", .values = &watch.pmus }, { "csv", .on = &watch.csv },
-		{ "json", .on = &watch.json }, { "prometheus", .value = &watch.prometheus }, {}
+		{ "json", .on = &watch.json }, { "prometheus", .value = &watch.prometheus },
+		{ "names", .value = &watch.names }, {}
 	}, 0, 0);
 	watch.interval = seconds_argument("--interval", interval);
 	watch.count = count ? number_argument("--count", count, 1, U32_MAX) : 0;
@@ -85,6 +144,7 @@ static void choose(struct watchlist *list)
 {
 	library_init(&list->library, &watch.files);
 	live_init(&list->live, &watch.pmus, &watch.lpars);
+	use_names();
 	watchlist_init(list, watch.by);
 	for_each(name, watch.views.item, watch.views.count)
 		watchlist_add_view(list, *name);
@@ -212,6 +272,7 @@ const struct command watch_command = {
 		"\n"
 		"      --view NAME          capacity: cache misses and the LSPR class (Z)\n"
 		"                           affinity: how near home each partition runs\n"
+		"                           entitlement: whether partitions get their cores\n"
 		"                           neighbours: partitions by cycles and memory traffic\n"
 		"                           fabric: how busy the links are (Power10 on)\n"
 		"                           memory, pools, cycles: the usual three\n"
@@ -221,7 +282,8 @@ const struct command watch_command = {
 		"  -i, --interval SECONDS   between two readings (default 1)\n"
 		"  -n, --count N            stop after N intervals\n"
 		"      --by core|lpar       cycles by core (default) or by partition\n"
-		"      --lpar LIST          by these partitions, such as 1,4-6\n"
+		"      --lpar LIST          by these partitions, such as 1,4-6,self,db1\n"
+		"      --names FILE         their names: the HMC's lssyscfg -F lpar_id,name\n"
 		"      --pmu LIST           use only these PMUs; imc stands for all nest PMUs\n"
 		"      --csv                print a timestamped row for each reading\n"
 		"      --json               print a line of JSON for each interval\n"

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* "fwpmu watch" as CSV and as JSON, which hold the same rows. */
+/* "fwpmu watch" as CSV and as JSON, which hold the same rows.  Only JSON has names. */
 #include <math.h>
 #include <unistd.h>
 
 #include "fwpmu/watch/output.h"
 #include "lib/base/json.h"
+#include "lib/model/names.h"
 
 /* @class stands for @value if it is there.  A @level is a whole number. */
 struct log_row {
-	const char *pmu, *scope, *id, *metric, *unit, *class;
+	const char *pmu, *scope, *id, *name, *metric, *unit, *class;
 	double value, seconds;
 	enum gap gap;
-	bool level;
+	bool level, own;
 };
 
 struct row_writer {
@@ -74,6 +75,8 @@ static void write_watched(const struct row_writer *writer, const struct places *
 		const struct place *place = place_at(&places->sheet, i);
 
 		row.id = place->spot.id;
+		row.name = place_name(places->sheet.scope, row.id);
+		row.own = place_is_own(places->sheet.scope, row.id);
 		row.seconds = place->reading.seconds;
 		write_figures(writer, &places->figures, place, row);
 		if (events && !row.level)
@@ -159,10 +162,11 @@ static json_t *value_json(const struct log_row *row)
 
 static void json_row(const struct log_row *row, void *rows)
 {
-	json_array_append_new(rows, json_pack("{s:s s:s s:s s:s s:o? s:s s:o? s:s?}",
+	json_array_append_new(rows, json_pack("{s:s s:s s:s s:s s:o? s:s s:o? s:s? s:s* s:o*}",
 		"pmu", row->pmu, "scope", row->scope, "id", row->id, "metric", row->metric,
 		"value", value_json(row), "unit", row->unit,
-		"seconds", row->gap ? NULL : json_real(row->seconds), "gap", gap_name(row->gap)));
+		"seconds", row->gap ? NULL : json_real(row->seconds), "gap", gap_name(row->gap),
+		"name", row->name, "self", row->own ? json_true() : NULL));
 }
 
 void watch_json(const struct watchlist *list, const struct timespec *now)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "fwpmu/watch/output.h"
+#include "lib/model/names.h"
 #include "lib/pmu/list.h"
 
 /* Prometheus wants base units, as the end of the name. */
@@ -125,6 +126,18 @@ static void put_up(struct exposition *writer, const struct places *places)
 			   place_at(&places->sheet, i)->reading.gap != GAP_OUTAGE);
 }
 
+/* Labels of their own would make each series a new one after a rename. */
+static void put_names(struct exposition *writer, const struct places *places, bool own)
+{
+	for (size_t i = 0; i < places->sheet.count; i++) {
+		const struct place *place = place_at(&places->sheet, i);
+		const char *name = place_name(places->sheet.scope, place->spot.id);
+
+		if (own ? place_is_own(places->sheet.scope, place->spot.id) : !!name)
+			put_sample(writer, places, place, own ? NULL : "name", name, 1);
+	}
+}
+
 /* In an outage there is no sample: one that stood still would be a rate of 0. */
 static void put_events(struct exposition *writer, const struct places *places, bool levels)
 {
@@ -187,6 +200,12 @@ static void put_places(struct exposition *writer, const struct watchlist *list)
 	begin(writer, "fwpmu_place_up", "Whether firmware answered for this place in the last interval");
 	for (size_t i = 0; i < list->count; i++)
 		put_up(writer, list->watched[i]);
+	begin(writer, "fwpmu_place_info", "The name of a partition");
+	for (size_t i = 0; i < list->count; i++)
+		put_names(writer, list->watched[i], false);
+	begin(writer, "fwpmu_place_self", "The partition that this runs in");
+	for (size_t i = 0; i < list->count; i++)
+		put_names(writer, list->watched[i], true);
 	begin(writer, "fwpmu_events_total", "What an event has counted in this place since the start");
 	for (size_t i = 0; i < list->count; i++)
 		put_events(writer, list->watched[i], false);

@@ -69,7 +69,8 @@ static void add_pane(struct strings *lines, const struct pane *pane, size_t most
 	for (size_t i = 0; i < pane->head.count; i++)
 		strings_add(lines, pane->head.item[i]);
 	for (size_t i = 0; i < pane->rows.count; i++) {
-		if (i < shown)
+		/* Ours takes the place of the last. */
+		if (i + 1 == pane->own || i + (pane->own > shown) < shown)
 			strings_add(lines, pane->rows.item[i]);
 		else
 			gaps += pane->gaps[i];

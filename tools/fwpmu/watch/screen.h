@@ -10,6 +10,7 @@ struct pane {
 	struct strings head;	/* its title and headings */
 	struct strings rows;	/* a line each, of which the last are left out if room is short */
 	bool *gaps;		/* for each row, whether it has a gap */
+	size_t own;		/* one more than the row that is never left out, or 0 */
 };
 
 /* One interval's output */

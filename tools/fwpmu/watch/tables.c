@@ -2,6 +2,7 @@
 /* "fwpmu watch" as tables: a row for each place, a column for each figure, and a bar. */
 #include "fwpmu/watch/output.h"
 #include "fwpmu/watch/screen.h"
+#include "lib/model/names.h"
 #include "lib/model/sum.h"
 #include "lib/system/simfs.h"
 
@@ -12,6 +13,8 @@
 /* A view's own Table has these widths, so that those of several views line up. */
 #define LABEL_WIDTH	20
 #define CELL_WIDTH	10
+/* Of a name on a terminal */
+#define NAME_WIDTH	16
 
 /* What follows a row's figures: its gap, or else a bar for @value if it is a place's */
 struct row_end {
@@ -29,6 +32,8 @@ struct drawing {
 	struct table table;		/* the rows' names, and all columns */
 	struct row_end *end;		/* of each row */
 	size_t rows;
+	size_t own;			/* one more than the row of our partition, or 0 */
+	size_t name_width;		/* 0 for whole names */
 };
 
 /* That of all columns, if they have the same */
@@ -81,12 +86,17 @@ static void add_place(struct drawing *drawing, size_t place, const struct figure
 	const struct panel *panel = drawing->panel;
 	const struct reading *reading = panel->sheet->reading[place];
 	double value = drawing->bar ? panel->value(drawing->bar, place) : NAN;
+	const struct scope *scope = panel->sheet->scope;
 	struct table *table = &drawing->table;
 
+	char *label __autofree = place_label(scope, reading->id, drawing->name_width);
+
 	if (panel->view && panel->view->bare_ids)
-		table_cell(table, "  %s", reading->id);
+		table_cell(table, "  %s", label);
 	else
-		table_cell(table, "  %s %s", panel->sheet->scope->name, reading->id);
+		table_cell(table, "  %s %s", scope->name, label);
+	if (place_is_own(scope, reading->id))
+		drawing->own = drawing->rows + 1;
 	panel_cells(panel, table, place);
 	push(drawing->end, drawing->rows, (struct row_end){ reading->gap, drawing->bar, value });
 	drawing->full = fmax(drawing->full, value);
@@ -137,6 +147,7 @@ static void add_pane(struct screen *screen, const struct drawing *drawing, const
 	bool share = drawing->bar && !strcmp(drawing->bar->metric->unit, "%");
 	double full = share ? 100 : drawing->tabular ? round_up(drawing->full) : drawing->full;
 
+	pane->own = drawing->own;
 	if (drawing->tabular) {
 		strings_addf(&pane->head, "%s  0%*.0f%s", lines.item[0], width - 1 - share, full,
 			     share ? "%" : "");
@@ -177,6 +188,7 @@ static void draw(struct screen *screen, const struct panel *panel, const struct 
 	struct ranking ranking = panel_rank(panel, drawing.tabular ? NULL : bar);
 	bool classes = false;
 
+	drawing.name_width = screen->lines ? NAME_WIDTH : 0;
 	if (drawing.tabular)
 		table_left(&drawing.table, LABEL_WIDTH, "%s: %s", panel->view->heading,
 			   panel->sheet->pmu);
@@ -237,13 +249,17 @@ void watch_table(const struct watchlist *list, const struct timespec *now)
 {
 	char *top __autofree = NULL;
 	struct screen screen;
+	bool marked = false;
 	char time[32];
 
 	screen_init(&screen);
 	for_each(live, list->panels, list->panel_count)
 		if (live->panel.sheet->count && live->panel.shown.count)
 			(live->table.count ? draw_own_table : draw_rankings)(&screen, live);
+	for_each(pane, screen.panes, screen.count)
+		marked |= pane->own;
 	strftime(time, sizeof(time), "%F %T", localtime(&now->tv_sec));
-	top = xasprintf("%s%s", time, module_loaded(SIM_MODULE) ? "  (the simulator is running)" : "");
+	top = xasprintf("%s%s%s", time, module_loaded(SIM_MODULE) ? "  (the simulator is running)" : "",
+			marked ? "  " OWN_MARK " is this partition" : "");
 	screen_show(&screen, top);
 }

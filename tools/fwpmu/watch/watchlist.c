@@ -6,10 +6,24 @@
 #include "lib/model/missing.h"
 #include "lib/pmu/list.h"
 
-/* The families that count in any of these places, as "a or b" to free; or NULL */
-static char *families_with(const struct strings *scopes)
+/* The family that its formulas name, or those that count in its places, as "a or b"; or NULL */
+static char *families_for(const struct library *library, const struct view *view)
 {
+	const struct strings *scopes = &view->scopes;
+	const struct family *named = NULL;
+	bool several = false;
 	char *names = NULL;
+
+	for_each(metric, library->metrics, library->metric_count) {
+		const struct family *family = family_in_name((*metric)->text);
+
+		if (!family || !strings_has(&view->metrics, (*metric)->name))
+			continue;
+		several |= named && named != family;
+		named = family;
+	}
+	if (named && !several)
+		return xstrdup(named->name);
 
 	for_each_family(f) {
 		const struct scope *const *scope = f->scopes;
@@ -24,12 +38,18 @@ static char *families_with(const struct strings *scopes)
 
 void watchlist_init(struct watchlist *list, enum division by)
 {
+	const struct family *needed = NULL;
+
 	list->by = by;
-	for_each_family(f)
-		for (const struct scope *const *scope = f->scopes; *scope; scope++)
-			if (by == BY_PARTITION && (*scope)->division == by && !pmu_preferred(f))
-				die("counting by partition needs %s; 'fwpmu status' says why it is missing",
-				    f->name);
+	for_each_family(f) {
+		for (const struct scope *const *scope = f->scopes; *scope; scope++) {
+			if ((*scope)->division == by && pmu_preferred(f))
+				return;
+			needed = needed ?: (*scope)->division == by ? f : NULL;
+		}
+	}
+	if (by == BY_PARTITION)
+		die("counting by partition needs %s; 'fwpmu status' says why it is missing", needed->name);
 }
 
 static double last_interval(const struct figure *figure, size_t place)
@@ -176,7 +196,7 @@ void watchlist_add_view(struct watchlist *list, const char *name)
 		die("cannot show the view %s: %s", view->name, why);
 	if (why)
 		die("cannot show the view %s: it needs the events of %s; see 'fwpmu status'", view->name,
-		    families_with(&view->scopes) ?: "another PMU");
+		    families_for(&list->library, view) ?: "another PMU");
 }
 
 void watchlist_add_metric(struct watchlist *list, const char *name)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading many events in as few groups, and so firmware calls, as possible.
+ * Reading the groups, and what their counts mean.
  *
  * Our drivers read a group as long as any member answers.  The others stand
  * still, as idle counters do.  The PMU's accounts say how many events have no
@@ -8,11 +8,8 @@
  */
 #include "lib/base/progress.h"
 #include "lib/live/batch.h"
-#include "lib/pmu/family.h"
-
-/* perf's limit on one read is 16 KiB.  In-tree, 72 24x7 results fill the buffer. */
-#define GROUP_MAX		2000
-#define GROUP_MAX_IN_TREE	72
+#include "lib/live/witness.h"
+#include "lib/pmu/list.h"
 
 /* Moving a group to another CPU stops it for a moment. */
 #define RUNNING_ENOUGH		0.99
@@ -21,157 +18,15 @@
 /* One is read again so often while its events keep being reset. */
 #define REREADS			2
 
-/**
- * struct batch - a group, and the runs in it
- * @group: the events
- * @runs: in the group's order
- * @run_count: how many
- * @apart: one member without an answer fails the whole read
- * @seen: the last read
- * @seconds: the interval that it ended
- * @failed_reads: in a row
- * @explained: how far the runs that are marked absent account for its failures
- * @resets: the PMU's count of them when its events' were last looked at
- * @host: see struct family; as it was before the last read
- */
-struct batch {
-	struct group group;
-	struct run **runs;
-	size_t run_count;
-	bool apart;
-
-	struct observation seen;
-	double seconds;
-	unsigned int failed_reads;
-	enum { NOT_AT_ALL, PARTLY, FULLY } explained;
-	u64 resets;
-	char *host;
-};
-
-size_t run_limit(const struct pmu *pmu)
-{
-	return pmu->ours ? GROUP_MAX : GROUP_MAX_IN_TREE;
-}
-
-static int cpu_now(const struct pmu *pmu, int cpu)
-{
-	return pmu->family->any_cpu ? pmu_cpu(pmu) : cpu;
-}
-
-static bool has_room(const struct batch *batch, const struct run *run)
-{
-	const struct pmu *pmu = run->counter[0].event.pmu;
-
-	return batch->group.pmu == pmu && (pmu->family->any_cpu || batch->group.cpu == run->cpu) &&
-	       batch->group.count + run->count <= run_limit(pmu) &&
-	       (!batch->apart || !batch->run_count || batch->runs[0]->owner == run->owner);
-}
-
-/* Never one that is running: perf would take all others off and on again for each event. */
-static struct batch *batch_for(struct batches *batches, const struct run *run)
-{
-	const struct pmu *pmu = run->counter[0].event.pmu;
-	struct batch *batch;
-
-	for (size_t i = batches->count; i-- > batches->started;)
-		if (has_room(batches->batch[i], run))
-			return batches->batch[i];
-
-	batch = xcalloc(1, sizeof(*batch));
-	batch->group = (struct group){ .pmu = pmu, .cpu = cpu_now(pmu, run->cpu) };
-	batch->apart = !pmu_has_stat(pmu, "unanswered");
-	push(batches->batch, batches->count, batch);
-	return batch;
-}
-
-static int add_to_group(struct group *group, const struct run *run)
-{
-	size_t before = group->count;
-	int err = 0;
-
-	for (size_t i = 0; i < run->count && !err; i++)
-		err = group_add(group, &run->counter[i].event);
-	if (err)
-		group_truncate(group, before);
-	return err;
-}
-
-/* With no @batch, it is closed. */
-static void move_run(struct run *run, struct batch *batch, size_t first)
-{
-	run->batch = batch;
-	run->first = first;
-	run->absent = !batch;
-	for (size_t i = 0; i < run->count; i++)
-		run->counter[i].track = (struct track){ .gap = GAP_OUTAGE };
-	if (!batch)
-		return;
-	push(batch->runs, batch->run_count, run);
-}
-
-int run_open(struct batches *batches, struct run *run)
-{
-	struct batch *batch = batch_for(batches, run);
-	int err = add_to_group(&batch->group, run);
-
-	if (!err)
-		move_run(run, batch, batch->group.count - run->count);
-	return err;
-}
-
-int run_try(const struct run *run)
-{
-	return event_try(&run->counter[0].event, run->batch ? run->batch->group.cpu : run->cpu);
-}
-
-static void batch_free(struct batch *batch)
-{
-	group_close(&batch->group);
-	free(batch->host);
-	free(batch->runs);
-	free(batch);
-}
-
-/* Open the same runs afresh, and close those that are absent.  If that fails, nothing changes. */
-static bool reopen(struct batch *batch)
-{
-	bool *opened __autofree = xcalloc(batch->run_count, sizeof(*opened));
-	struct run **runs __autofree = NULL;
-	const struct pmu *pmu = batch->group.pmu;
-	struct group fresh = { .pmu = pmu, .cpu = cpu_now(pmu, batch->group.cpu) };
-	size_t count = batch->run_count, first = 0;
-	bool failed = false;
-
-	for (size_t i = 0; i < count && !failed; i++) {
-		int err = add_to_group(&fresh, batch->runs[i]);
-
-		opened[i] = !err;
-		failed = err && !(err == -EIO && pmu->family->answers && pmu->family->answers(pmu));
-	}
-	if (failed || !fresh.count || group_enable(&fresh, true)) {
-		group_close(&fresh);
-		return false;
-	}
-
-	group_close(&batch->group);
-	batch->group = fresh;
-	runs = batch->runs;
-	batch->runs = NULL;
-	batch->run_count = 0;
-	for (size_t i = 0; i < count; i++) {
-		move_run(runs[i], opened[i] ? batch : NULL, first);
-		first += opened[i] ? runs[i]->count : 0;
-	}
-	return true;
-}
-
 /* Returns as group_read().  @failed: the PMU counted a failure meanwhile. */
-static int read_with_accounts(struct group *group, bool *failed)
+static int read_with_accounts(struct batch *batch, bool *failed)
 {
-	u64 failures = pmu_stat(group->pmu, "failures");
-	int err = group_read(group);
+	const struct pmu *pmu = batch->group.pmu;
+	u64 failures = pmu_stat(pmu, "failures"), calls = pmu->family->answers ? pmu_stat(pmu, "calls") : 0;
+	int err = group_read(&batch->group);
 
-	*failed = pmu_stat(group->pmu, "failures") != failures;
+	*failed = pmu_stat(pmu, "failures") != failures;
+	batch->calls = pmu->family->answers ? pmu_stat(pmu, "calls") - calls : 0;
 	return err;
 }
 
@@ -209,6 +64,13 @@ static char *host_now(const struct pmu *pmu)
 	return !pmu->ours && pmu->family->host ? pmu->family->host(pmu) : NULL;
 }
 
+static void mark_all_reset(struct batch *batch)
+{
+	for_each(run, batch->runs, batch->run_count)
+		for_each(counter, (*run)->counter, (*run)->count)
+			counter->track.was_reset = true;
+}
+
 /* After a read.  The batch takes @before, which is from just before that. */
 static void mark_migration(struct batch *batch, char *before)
 {
@@ -216,11 +78,18 @@ static void mark_migration(struct batch *batch, char *before)
 	char *earlier __autofree = batch->host;
 
 	batch->host = before;
-	if (!earlier || !after || !strcmp(earlier, after))
-		return;
+	if (earlier && after && strcmp(earlier, after))
+		mark_all_reset(batch);
+}
+
+/* @fresh counts are a baseline, and may hold anything. */
+static void hear_witnesses(struct batch *batch, bool fresh)
+{
 	for_each(run, batch->runs, batch->run_count)
-		for_each(counter, (*run)->counter, (*run)->count)
-			counter->track.was_reset = true;
+		batch->spoiled = batch->spoiled ||
+				 witness_objects(*run, batch->group.values + (*run)->first, fresh);
+	if (fresh || batch->spoiled)
+		mark_all_reset(batch);
 }
 
 /* How many counts are as at the last interval's end.  @stuck: a restless one is as in @previous. */
@@ -266,22 +135,24 @@ static bool observe(struct batch *batch)
 	u64 enabled = group->enabled_ns, running = group->running_ns;
 	char *host = host_now(pmu);
 	bool failed, hidden;
-	int err = read_with_accounts(group, &failed);
+	int err = read_with_accounts(batch, &failed);
 
 	/* It may have been another chip's failure.  A stopped engine fails every read. */
 	if (!err && failed && pmu->family->posted)
-		err = read_with_accounts(group, &failed);
+		err = read_with_accounts(batch, &failed);
 	/* A checkpoint may have found it just after the read.  Another read puts it in this interval. */
 	for (int i = 0; !err && mark_resets(batch) && i < REREADS; i++)
-		err = read_with_accounts(group, &failed);
+		err = read_with_accounts(batch, &failed);
 	hidden = !err && !pmu->ours && pmu->family->restless && !settle(batch);
 	mark_migration(batch, host);
+	if (!err && needs_witness(pmu))
+		hear_witnesses(batch, !enabled);
 
 	enabled = group->enabled_ns - enabled;
 	running = group->running_ns - running;
 	batch->seen = (struct observation){
 		.ours = pmu->ours,
-		.lost = err || hidden || !running || running < enabled * RUNNING_ENOUGH,
+		.lost = err || hidden || batch->spoiled || !running || running < enabled * RUNNING_ENOUGH,
 		.failed = failed,
 		.partial = pmu->family->posted,
 		.seconds = enabled / 1e9,
@@ -290,7 +161,7 @@ static bool observe(struct batch *batch)
 	if (err && err != -ENODEV)
 		return batch->apart && batch->run_count > 1 && pmu->family->answers &&
 		       !(batch->failed_reads % FAILED_READS);
-	return err || !running;
+	return err || !running || batch->spoiled;
 }
 
 static void read_batch(struct batch *batch)
@@ -303,7 +174,7 @@ static void read_batch(struct batch *batch)
 	/* The in-tree kvm-hv adds up rises; only a new event starts from the level. */
 	if (!dead && !(pmu->family->levels && !pmu->ours))
 		return;
-	if (!reopen(batch)) {
+	if (!batch_reopen(batch)) {
 		batch->seen.lost = true;
 		return;
 	}
@@ -353,23 +224,27 @@ static u64 mark_absent(struct batches *batches, const struct pmu *pmu, enum judg
  * On a busy machine, all that stands still is absent.  It takes trials only where
  * some idles or another program has absent events too, and only when that changes.
  */
-static void find_absent(struct batches *batches, const struct pmu *pmu)
+static void find_absent(struct batches *batches, const struct batch *failed)
 {
+	const struct pmu *pmu = failed->group.pmu;
 	u64 unanswered = pmu_stat(pmu, "unanswered");
 	u64 absent = mark_absent(batches, pmu, AS_BEFORE);
-	bool steady = absent && absent == batches->absent && unanswered == batches->unanswered;
+	bool steady = absent && absent == failed->absent && unanswered == failed->unanswered;
 
 	if (unanswered && !steady) {
 		absent = mark_absent(batches, pmu, ALL_ABSENT);
 		if (absent != unanswered && pmu->family->answers(pmu))
 			absent = mark_absent(batches, pmu, ASK_FIRMWARE);
 	}
-	batches->unanswered = unanswered;
-	batches->absent = absent;
 
-	for (size_t i = 0; i < batches->started && unanswered && absent; i++)
-		if (batches->batch[i]->group.pmu == pmu)
-			batches->batch[i]->explained = steady || absent == unanswered ? FULLY : PARTLY;
+	for_each(batch, batches->batch, batches->started) {
+		if ((*batch)->group.pmu != pmu)
+			continue;
+		(*batch)->unanswered = unanswered;
+		(*batch)->absent = absent;
+		if (unanswered && absent)
+			(*batch)->explained = steady || absent == unanswered ? FULLY : PARTLY;
+	}
 }
 
 static void track_run(struct run *run)
@@ -399,17 +274,16 @@ static void read_from(struct batches *batches, size_t first)
 {
 	struct batch **batch = batches->batch + first;
 	size_t count = batches->started - first;
-	const struct pmu *judged = NULL;
 
 	for (size_t i = 0; i < count; i++)
 		read_batch(batch[i]);
-	for (size_t i = 0; i < count && !first; i++) {
-		const struct pmu *pmu = batch[i]->group.pmu;
+	for_each_pmu(pmu) {
+		size_t i = 0;
 
-		if (pmu != judged && pmu->family->answers && had_failure(batch[i])) {
-			find_absent(batches, pmu);
-			judged = pmu;
-		}
+		while (i < count && !(batch[i]->group.pmu == pmu && had_failure(batch[i])))
+			i++;
+		if (!first && i < count && pmu->family->answers)
+			find_absent(batches, batch[i]);
 	}
 	for (size_t i = 0; i < count; i++)
 		for (size_t r = 0; r < batch[i]->run_count; r++)
@@ -443,10 +317,21 @@ void batches_read(struct batches *batches)
 	read_from(batches, 0);
 }
 
-void batches_close(struct batches *batches)
+/* What is counted from the last reading to these baselines is in no interval. */
+void batches_switch(struct batches *batches, struct batches *fresh)
 {
-	while (batches->count)
-		batch_free(batches->batch[--batches->count]);
-	free(batches->batch);
-	*batches = (struct batches){};
+	size_t first = batches->count, kept = 0;
+
+	batches_adopt(batches, fresh);
+	batches->started = batches->count;
+	read_from(batches, first);
+
+	for_each(batch, batches->batch, batches->count) {
+		if ((*batch)->replaced)
+			batch_free(*batch);
+		else
+			batches->batch[kept++] = *batch;
+	}
+	batches->count = kept;
+	batches->started = kept;
 }

@@ -2,7 +2,10 @@
 /* Readings from this machine's counters. */
 #include "lib/base/progress.h"
 #include "lib/live/live.h"
+#include "lib/model/names.h"
 #include "lib/pmu/list.h"
+
+#define PACK_RETRY_SECONDS	60
 
 static void add_names(struct strings *names, const struct pmu *pmu)
 {
@@ -65,6 +68,16 @@ static void offer_scopes(struct live *live, const struct pmu *pmu, const char *n
 	offer(live, pmu, name, &machine_scope);
 }
 
+static void identify(const struct live *live)
+{
+	for_each(places, live->offers, live->count) {
+		if (places->sheet.scope->identify) {
+			names_identify(places->sheet.scope, places->units[0]);
+			return;
+		}
+	}
+}
+
 void live_init(struct live *live, const struct strings *names, const struct numbers *lpars)
 {
 	*live = (struct live){};
@@ -83,6 +96,7 @@ void live_init(struct live *live, const struct strings *names, const struct numb
 		live->offers[i].sheet.source = &live->offers[i];
 		live->searches[i] = (struct search){ &live->opener, &live->offers[i] };
 	}
+	identify(live);
 }
 
 /* From any other CPU, each of thousands of opens and closes would interrupt the PMU's. */
@@ -139,12 +153,45 @@ void live_read(struct live *live)
 	batches_read(&live->opener.batches);
 	for (size_t i = 0; i < live->count; i++)
 		add_up(&live->offers[i]);
+	if (live->fresh.count)
+		batches_switch(&live->opener.batches, &live->fresh);
+	identify(live);
+}
+
+static bool copy_runs(struct live *live, const struct places *places)
+{
+	for (size_t i = 0; i < places->sheet.count; i++) {
+		const struct place *place = place_at(&places->sheet, i);
+
+		for_each(run, place->runs, place->run_count)
+			if ((*run)->batch && !run_copy(&live->fresh, *run))
+				return false;
+	}
+	return true;
+}
+
+/* In the order of a fresh start.  For one interval, each counter takes two descriptors. */
+static void pack_anew(struct live *live, double now)
+{
+	const struct pmu *pmu = batches_scattered(&live->opener.batches);
+
+	if (!pmu || now < live->pack_after || 2 * live->opener.needed > live->opener.limit)
+		return;
+	for_each(places, live->offers, live->count) {
+		if (places->units[0] == pmu && !copy_runs(live, places)) {
+			batches_close(&live->fresh);
+			live->pack_after = now + PACK_RETRY_SECONDS;
+			return;
+		}
+	}
+	batches_prepare(&live->opener.batches, &live->fresh);
 }
 
 void live_search(struct live *live)
 {
 	double now = monotonic_seconds();
 
+	pack_anew(live, now);
 	for (size_t i = 0; i < live->count; i++)
 		if (live->offers[i].columns)
 			search_some(&live->searches[i], now - live->searched);
@@ -155,5 +202,6 @@ void live_search(struct live *live)
 void live_close(struct live *live)
 {
 	go_to_counters(live);
+	batches_close(&live->fresh);
 	batches_close(&live->opener.batches);
 }

@@ -12,6 +12,8 @@
  * @searches: one for each offer
  * @opener: their events
  * @searched: when the last search began
+ * @fresh: groups that take over from others after the next reading
+ * @pack_after: a failure to make those is not repeated before then
  */
 struct live {
 	struct places *offers;
@@ -19,6 +21,8 @@ struct live {
 	struct search *searches;
 	struct opener opener;
 	double searched;
+	struct batches fresh;
+	double pack_after;
 };
 
 /*

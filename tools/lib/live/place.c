@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lib/live/place.h"
+#include "lib/live/witness.h"
 
 /*
  * A virtual CPU that is absent for so long, while others of its partition
@@ -122,21 +123,26 @@ struct place *place_new(const struct places *places, const struct spot *spot)
 	return place;
 }
 
-/* A run from @first on that can take an event of @pmu, or a new one */
+static bool share_a_call(const struct event *a, const struct event *b)
+{
+	return a->pmu == b->pmu && !((a->config[0] ^ b->config[0]) & a->pmu->family->call_bits);
+}
+
+/* A run from @first on that can take @event, or a new one */
 static struct run *run_for(const struct places *places, struct place *place, size_t first,
-			   const struct pmu *pmu)
+			   const struct event *event)
 {
 	/* The events of the machine lie in different places, and fail one by one. */
 	size_t room = places->sheet.scope == &machine_scope ? 1 :
-		      min(places->sheet.events.count, run_limit(pmu));
+		      min(places->sheet.events.count, run_limit(event->pmu));
 	struct run *run;
 
 	for (size_t i = first; i < place->run_count; i++)
-		if (place->runs[i]->counter[0].event.pmu == pmu && place->runs[i]->count < room)
+		if (share_a_call(&place->runs[i]->counter[0].event, event) && place->runs[i]->count < room)
 			return place->runs[i];
 
-	run = xcalloc(1, struct_size(run, counter, room));
-	run->owner = places->sheet.scope->guessed ? place : NULL;
+	run = xcalloc(1, struct_size(run, counter, room + needs_witness(event->pmu)));
+	run->owner = places->sheet.scope->guessed ? (void *)place : needs_witness(event->pmu) ? run : NULL;
 	push(place->runs, place->run_count, run);
 	return run;
 }
@@ -153,7 +159,7 @@ size_t place_add_member(const struct places *places, struct place *place, unsign
 
 		place->lacks[i] = !column.count;
 		for (size_t u = 0; u < column.count; u++) {
-			struct run *run = run_for(places, place, first, column.events[u].pmu);
+			struct run *run = run_for(places, place, first, &column.events[u]);
 			struct counter *counter = &run->counter[run->count++];
 
 			run->cpu = column.cpu < 0 ? place->spot.cpu : column.cpu;
@@ -165,6 +171,8 @@ size_t place_add_member(const struct places *places, struct place *place, unsign
 		if (by_id)
 			free(column.events);
 	}
+	for (size_t i = first; i < place->run_count; i++)
+		witness_add(place->runs[i]);
 	return first;
 }
 
@@ -174,6 +182,15 @@ bool place_has_member(const struct place *place, unsigned int member)
 		if (place->runs[i]->member == member)
 			return true;
 	return false;
+}
+
+unsigned int place_members(const struct place *place)
+{
+	unsigned int members = 0;
+
+	for (size_t i = 0; i < place->run_count; i++)
+		members += !i || place->runs[i]->member != place->runs[i - 1]->member;
+	return members;
 }
 
 void place_truncate(struct place *place, size_t count)
@@ -198,7 +215,7 @@ static bool add_run(struct place *place, const struct run *run)
 	const struct pmu *pmu = run->counter[0].event.pmu;
 	bool moved = false;
 
-	for (size_t i = 0; i < run->count; i++) {
+	for (size_t i = 0; i < run->count && run->counter[i].column != NO_COLUMN; i++) {
 		const struct counter *counter = &run->counter[i];
 		const struct track *track = &counter->track;
 		double amount = counter->event.scale *

@@ -75,6 +75,7 @@ struct place *place_new(const struct places *places, const struct spot *spot);
 /* Add the runs of one member, closed.  Returns the index of the first. */
 size_t place_add_member(const struct places *places, struct place *place, unsigned int member);
 bool place_has_member(const struct place *place, unsigned int member);
+unsigned int place_members(const struct place *place);
 /* Drop the runs from @count on, which are closed. */
 void place_truncate(struct place *place, size_t count);
 /* Add up the last interval. */

@@ -24,6 +24,7 @@ struct opener {
  * @due: how many tries are owed
  * @round: how often all have been tried
  * @misses: spots in a row that were absent
+ * @listed: the spots are from a driver's list
  * @refused: an open was refused, so only the scope's own place is left
  * @stuck: firmware does not answer, so there is no point in going on for now
  */
@@ -35,6 +36,7 @@ struct search {
 	double due;
 	unsigned int round;
 	unsigned int misses;
+	bool listed;
 	bool refused;
 	bool stuck;
 };

@@ -60,8 +60,15 @@ struct models {
  * @levels: its events are levels, not counts
  * @any_cpu: every CPU reads the same counters
  * @posted: an engine posts the counts to memory, and may stop in mid-interval
+ * @call_bits: events that differ in these bits of their config come from different calls
  * @answers: an open gives EIO both for a place that is absent and for firmware
  *	that fails.  This asks for a counter that is always there
+ * @no_answer: the errno that stands for that EIO, if it is another
+ * @roll: our driver lists the partitions, or with @members their virtual CPUs.  Returns
+ *	0 or a negative errno
+ * @try_partition: 0 if it exists, -EIO if not, or as @refusal takes it
+ * @label: the in-tree driver counts the next @partition for an absent one.  If @event is
+ *	of one, make @label an event on the id that firmware gives with its value
  * @host: names the machine that the counters are on now, as a string to free; or NULL.
  *	Under an in-tree driver, counts from two of them make no difference
  * @restless: whether this event rises between any two reads.  The in-tree driver then
@@ -83,7 +90,12 @@ struct family {
 	bool levels;
 	bool any_cpu;
 	bool posted;
+	u64 call_bits;
 	bool (*answers)(const struct pmu *pmu);
+	int no_answer;
+	int (*roll)(const struct pmu *pmu, bool members, struct spots *spots);
+	int (*try_partition)(const struct pmu *pmu, u64 number);
+	bool (*label)(const struct event *event, struct event *label, u64 *partition);
 	char *(*host)(const struct pmu *pmu);
 	bool (*restless)(const struct event *event);
 	const char *(*refusal)(int err);

@@ -4,11 +4,10 @@
 
 #include "lib/pmu/hv_24x7.h"
 #include "lib/system/group.h"
-#include "lib/system/simfs.h"
 
 #define OWN_PARTITION	0xffff
-/* PowerVM runs at most 1,000 partitions, and numbers them from 1. */
-#define LAST_PARTITION	1024
+/* A partition may have given up its first. */
+#define VCPUS_TRIED	2
 
 static u64 times_topology(u64 count, const struct pmu *pmu, const char *file)
 {
@@ -30,35 +29,29 @@ u64 pmu_24x7_cores(const struct pmu *pmu)
 	return times_topology(pmu_24x7_chips(pmu), pmu, "coresperchip");
 }
 
-static void list_up_to(const struct pmu *pmu, u64 first, u64 end, struct spots *spots)
+static void list_up_to(const struct pmu *pmu, u64 end, struct spots *spots)
 {
 	int cpu = pmu_cpu(pmu);
 
-	for (u64 number = first; number < end; number++)
+	for (u64 number = 0; number < end; number++)
 		spots_add(spots, number, cpu, NULL);
 }
 
 static void list_chips(const struct pmu *pmu, const struct numbers *named, struct spots *spots)
 {
-	list_up_to(pmu, 0, pmu_24x7_chips(pmu), spots);
+	list_up_to(pmu, pmu_24x7_chips(pmu), spots);
 }
 
 static void list_cores(const struct pmu *pmu, const struct numbers *named, struct spots *spots)
 {
-	list_up_to(pmu, 0, pmu_24x7_cores(pmu), spots);
+	list_up_to(pmu, pmu_24x7_cores(pmu), spots);
 }
 
-static const struct spot own_partition = { .number = OWN_PARTITION, .id = "self" };
+static const struct spot own_partition = { .number = OWN_PARTITION, .id = OWN_ID };
 
 static void list_partitions(const struct pmu *pmu, const struct numbers *named, struct spots *spots)
 {
-	int cpu = pmu_cpu(pmu);
-
-	if (!named->count)
-		list_up_to(pmu, 1, LAST_PARTITION + 1, spots);
-	for (size_t i = 0; i < named->count; i++)
-		spots_add(spots, named->item[i], cpu,
-			  named->item[i] == OWN_PARTITION ? own_partition.id : NULL);
+	powervm_list(pmu, named, &own_partition, spots);
 }
 
 /*
@@ -111,37 +104,50 @@ static const struct scope core_scope = {
 static const struct scope partition_scope = {
 	.name = "lpar", .list = list_partitions, .terms = partition_terms, .number_term = "lpar",
 	.member_term = "vcpu", .guessed = true, .own = &own_partition, .may_leave = true,
-	.division = BY_PARTITION,
+	.division = BY_PARTITION, .identify = powervm_identify,
 };
 
-/*
- * This partition can always read itself, though it may have given up a virtual
- * CPU.  No catalog names offset 8, the update count, so no driver skips the trial.
- */
-static bool hv_24x7_answers(const struct pmu *pmu)
+/* No catalog names offset 8, the update count, so no driver skips the trial. */
+static int try_lpar(const struct pmu *pmu, u64 number)
 {
 	/* A search asks thousands of times. */
 	static struct event event;
-	static struct field vcpu;
+	static struct field vcpu, lpar;
 	static int cpu;
+	int err = -EIO;
 
 	if (event.pmu != pmu) {
-		free(event_build(&event, pmu, "domain=3,offset=8,lpar=0xffff"));
+		free(event_build(&event, pmu, "domain=3,offset=8"));
 		event_field(pmu, "vcpu", &vcpu);
+		event_field(pmu, "lpar", &lpar);
 		cpu = pmu_cpu(pmu);
 	}
-	for (u64 index = 0; index < 2; index++) {
-		struct event own = event;
-		int err;
+	for (u64 index = 0; index < VCPUS_TRIED && (err == -EIO || err == -EBUSY); index++) {
+		struct event one = event;
 
-		event_put(&own, &vcpu, index);
-		err = event_try(&own, cpu);
-		if (err == -ENODEV)
+		event_put(&one, &vcpu, index);
+		event_put(&one, &lpar, number);
+		err = event_try(&one, cpu);
+		if (err == -ENODEV) {
 			cpu = pmu_cpu(pmu);
-		else if (err != -EIO && err != -EBUSY)
-			return true;
+			err = -EIO;
+		}
 	}
-	return false;
+	return err;
+}
+
+/* Firmware may take 0 for the caller. */
+static int hv_24x7_try_partition(const struct pmu *pmu, u64 number)
+{
+	return number && number < OWN_PARTITION ? try_lpar(pmu, number) : -EIO;
+}
+
+/* This partition can always read itself. */
+static bool hv_24x7_answers(const struct pmu *pmu)
+{
+	int err = try_lpar(pmu, OWN_PARTITION);
+
+	return err != -EIO && err != -EBUSY;
 }
 
 static const struct scope *hv_24x7_locate(struct event_text *event, char **id, char **member)
@@ -158,7 +164,7 @@ static const struct scope *hv_24x7_locate(struct event_text *event, char **id, c
 		return number == HV24X7_PHYS_CHIP ? &chip_scope : &core_scope;
 	}
 	strings_addf(&event->terms, "domain=%d", number);
-	*id = xstrdup(!lpar ? "0" : strtoull(lpar, NULL, 10) >= U16_MAX ? "self" : lpar);
+	*id = xstrdup(!lpar ? "0" : strtoull(lpar, NULL, 10) >= U16_MAX ? OWN_ID : lpar);
 	*member = xstrdup(core ?: "0");
 	return &partition_scope;
 }
@@ -191,17 +197,9 @@ static void hv_24x7_columns(struct event_text *event, const struct scope *scope,
 	}
 }
 
-static char *hv_24x7_host(const struct pmu *pmu)
-{
-	char *simulated __autofree = sim_path(HV_24X7_MODEL, "migrations");
-
-	return pmu->simulated ? file_line("%s", simulated) :
-				file_line("%s/device-tree/system-id", procfs());
-}
-
 static const char *hv_24x7_refusal(int err)
 {
-	return err == -EACCES ? "collection is switched off on the HMC" : NULL;
+	return err == -EACCES ? COLLECTION_OFF : NULL;
 }
 
 static const struct place_term place_terms[] = {
@@ -219,7 +217,8 @@ const struct family hv_24x7_family = {
 	.shares		= true,
 	.any_cpu	= true,
 	.answers	= hv_24x7_answers,
-	.host		= hv_24x7_host,
+	.try_partition	= hv_24x7_try_partition,
+	.host		= powervm_host,
 	.refusal	= hv_24x7_refusal,
 	.naming		= {
 		.locate = hv_24x7_locate, .place_terms = place_terms, .columns = hv_24x7_columns

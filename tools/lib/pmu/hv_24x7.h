@@ -4,8 +4,7 @@
 #define PMU_HV_24X7_H
 
 #include "lib/pmu/family.h"
-
-#define HV_24X7_MODEL	"hv_24x7"
+#include "lib/pmu/powervm.h"
 
 extern const struct family hv_24x7_family;
 

@@ -3,6 +3,7 @@
 #include "lib/command/command.h"
 #include "lib/pmu/cpum_cf/cpum_cf.h"
 #include "lib/pmu/hv_24x7.h"
+#include "lib/pmu/hv_gpci.h"
 #include "lib/pmu/imc.h"
 #include "lib/pmu/kvm_hv.h"
 #include "lib/pmu/list.h"
@@ -12,6 +13,7 @@
 const struct family *const families[FAMILIES_MAX] = {
 	&kvm_hv_family,
 	&hv_24x7_family,
+	&hv_gpci_family,
 	&imc_family,
 	&cpum_cf_family,
 	NULL
@@ -162,6 +164,14 @@ const struct pmu *pmu_preferred(const struct family *family)
 		if (pmu->family == family && (!best || pmu->ours > best->ours))
 			best = pmu;
 	return best;
+}
+
+int partitions_roll(const struct pmu *pmu, bool members, struct spots *spots)
+{
+	for_each_pmu(lister)
+		if (lister->ours && lister->family->roll && lister->simulated == pmu->simulated)
+			return lister->family->roll(lister, members, spots);
+	return -ENOENT;
 }
 
 const struct pmu *pmu_companions(void)

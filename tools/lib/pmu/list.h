@@ -43,6 +43,8 @@ void pmus_rescan(void);
 const struct pmu *pmu_find(const char *name);
 /* A PMU of this family, ours if there is a choice; or NULL. */
 const struct pmu *pmu_preferred(const struct family *family);
+/* Those of the machine that @pmu counts on; see struct family.  -ENOENT if no driver lists them. */
+int partitions_roll(const struct pmu *pmu, bool members, struct spots *spots);
 /* The families' companions, which pmus() leaves out; ends like it. */
 const struct pmu *pmu_companions(void);
 

@@ -5,11 +5,24 @@
 
 #include "lib/system/pmu.h"
 
-/* A place that may exist.  Places are shown in the order of @number. */
+/* The place that this program runs in, as a user names it and as logs do */
+#define OWN_PLACE	0xffff
+#define OWN_ID		"self"
+
+/**
+ * struct spot - a place that may exist
+ * @number: places are shown in its order
+ * @cpu: where its events are opened
+ * @id: as in logs
+ * @listed: how many members firmware lists for it; 0 if it does not say
+ * @reach: one more than the highest of those
+ * @tries: to open those, since they last changed
+ */
 struct spot {
 	u64 number;
 	int cpu;
 	char id[16];
+	unsigned int listed, reach, tries;
 };
 
 struct spots {
@@ -30,7 +43,9 @@ enum division { UNDIVIDED, BY_PROCESSOR, BY_PARTITION };
  *	@id is NULL.  Without it, @id is the place, or NULL for any
  * @number_term: the term that takes a place's number
  * @member_term: a place is the sum of members that this term counts from 0
- * @guessed: nothing lists these places, so most of those in @list do not exist
+ * @guessed: most of those in @list do not exist; but see partitions_roll()
+ * @identify: if @number is no longer that of the place we run in, set it and
+ *	return the place's name, to free.  NULL if nothing has changed or nobody tells
  * @own: the one place that needs no permission
  * @never_quiet: where nothing moves, the source has stopped
  * @may_leave: a place that stays without an answer has stopped, and does no work
@@ -46,6 +61,7 @@ struct scope {
 	const char *number_term;
 	const char *member_term;
 	bool guessed;
+	char *(*identify)(const struct pmu *pmu, u64 *number);
 	const struct spot *own;
 	bool never_quiet;
 	bool may_leave;

@@ -21,9 +21,9 @@ static char *check_topology(const struct strings *args, bool reshaped)
 	return topology_problem(atoi(args->item[0]), atoi(args->item[1]), atoi(args->item[2]));
 }
 
-static char *check_quirks(const struct strings *args, bool reshaped)
+char *check_quirks_of(const char *model, const struct strings *args)
 {
-	struct blob text __autoblob = sim_read(HV_24X7_MODEL, "quirks");
+	struct blob text __autoblob = sim_read(model, "quirks");
 	struct strings known __autostrings = strings_split(text.data, "[]\n");
 
 	strings_add(&known, "none");
@@ -36,9 +36,15 @@ static char *check_quirks(const struct strings *args, bool reshaped)
 	return NULL;
 }
 
+static char *check_quirks(const struct strings *args, bool reshaped)
+{
+	return check_quirks_of(HV_24X7_MODEL, args);
+}
+
 static const struct control hv_24x7_controls[] = {
 	{ "stop", "stop", "PARTITIONS", check_lpars },
 	{ "start", "start", "PARTITIONS", check_lpars },
+	{ "delete", "delete", "PARTITIONS", check_lpars },
 	{ "migrate", "migrate", "lower|higher [tree|config|catalog|silent]..." },
 	{ "reconfigure", "reconfigure", "" },
 	{ "partitions", "partitions", "1..1000", NULL, RESHAPES },

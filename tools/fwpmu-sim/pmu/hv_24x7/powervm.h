@@ -10,4 +10,7 @@ struct blob catalog_from_text(const char *path);
 
 char *hv_24x7_set_rates(const struct pmu *pmu, const char *workload);
 
+/* For struct control: all arguments have to be quirks of @model. */
+char *check_quirks_of(const char *model, const struct strings *args);
+
 #endif /* SIM_PMU_HV_24X7_POWERVM_H */

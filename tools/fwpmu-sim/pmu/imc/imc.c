@@ -37,12 +37,16 @@ static char *imc_set_rates(const struct pmu *pmu, const char *workload)
 {
 	struct rules *rules = rules_new(imc_family.name, workload);
 	struct numbers cpus __autonumbers = pmu_cpus(pmu);
+	bool power10 = false;
 
-	for_each_pmu(unit)
-		if (unit->family == &imc_family && unit->simulated && unit->ours == pmu->ours)
-			rules_add_pmu(rules, unit);
+	for_each_pmu(unit) {
+		if (unit->family != &imc_family || !unit->simulated || unit->ours != pmu->ours)
+			continue;
+		rules_add_pmu(rules, unit);
+		power10 |= file_exists("%s/events/PM_PAU_CYC", unit->dir);
+	}
 	rules_begin(rules);
-	rules_send_by_cpu(rules, "chip", &cpus);
+	rules_send_by_cpu(rules, power10 ? "chip power10" : "chip", &cpus);
 	rules_end(rules);
 	return NULL;
 }

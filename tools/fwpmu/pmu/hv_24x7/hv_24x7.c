@@ -32,7 +32,7 @@ static struct advice hv_24x7_limits(const struct pmu *pmu)
 		return (struct advice){};
 	return advise("collection-off",
 		      "performance information collection is switched off for this partition on the HMC, so it can count only its own virtual CPUs (domains 3 to 6 with lpar=0xffff)",
-		      "on the HMC, run: chsyscfg -r lpar -m SYSTEM -i name=PARTITION,allow_perf_collection=1");
+		      ALLOW_COLLECTION);
 }
 
 static void hv_24x7_describe(const struct pmu *pmu, struct strings *lines)

@@ -4,6 +4,7 @@
 #include <libgen.h>
 
 #include "lib/base/words.h"
+#include "lib/pmu/list.h"
 #include "lib/profile/hv_24x7/hv_24x7.h"
 #include "lib/profile/processor.h"
 #include "lib/profile/save.h"
@@ -28,7 +29,26 @@ static void save_unusual(const char *dir, const char *name, const char *file, co
 		blob_free(&text);
 }
 
-/* Nothing shows the last two of a real machine. */
+/* The simulator numbers them from 1, and runs in the first. */
+static void capture_partitions(const char *dir, const struct pmu *pmu)
+{
+	char *lines __autofree = NULL;
+	struct spots roll = {};
+	u64 own = U64_MAX;
+	size_t count = 0;
+
+	free(powervm_identify(pmu, &own));
+	partitions_roll(pmu, true, &roll);
+	for (int ours = 1; ours >= 0; ours--)
+		for_each(spot, roll.item, roll.count)
+			if ((spot->number == own) == ours && count < PVM_MAX_LPARS)
+				append(&lines, "\n", "%zu %u  # partition %s", ++count,
+				       min_t(u32, spot->listed, PVM_MAX_VCPUS), spot->id);
+	if (lines)
+		save_text(dir, "partitions", "%s\n", lines);
+	free(roll.item);
+}
+
 static void capture_simulated(const char *dir)
 {
 	save_blob(dir, "interface_version", sim_read(HV_24X7_MODEL, "version"));
@@ -49,10 +69,12 @@ static void hv_24x7_capture(const char *dir, const struct pmu *pmu)
 		else
 			save_text(dir, topology_files[i], "1\n");
 	}
-	if (pmu->simulated)
+	if (pmu->simulated) {
 		capture_simulated(dir);
-	else
-		save_text(dir, "interface_version", "%u\n", interface_version(processor_real()));
+		return;
+	}
+	save_text(dir, "interface_version", "%u\n", interface_version(processor_real()));
+	capture_partitions(dir, pmu);
 }
 
 void hv_24x7_use_catalog(struct part *part, const char *path)
