@@ -181,7 +181,7 @@ static void test_tables(void)
 	steer(MACHINE("delete"), "2-500");
 	is(lines_left(other), 1002, "another sees the machine change");
 	is(lines_left(fd), 2046, "and the first keeps its table");
-	steer(TOTALS("fail"), "1 -4 2");
+	steer(TOTALS("fail"), "1000 -4 2");
 	is(sh("cat " OURS("firmware/partitions") " >/tmp/ids 2>/dev/null || [ -s /tmp/ids ]"), 1,
 	   "a call that fails gives no part of a table");
 }

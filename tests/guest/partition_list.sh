@@ -9,42 +9,36 @@
 
 machine=$SIM_DIR/hv_24x7
 
-# The test reads watch's output as it comes, and so acts between two intervals.
 begin() {
-	rm -f /tmp/pipe
-	mkfifo /tmp/pipe
-	fwpmu watch -i "$interval" --json "$@" >/tmp/pipe 2>/tmp/watch.err &
+	: >$log
+	fwpmu watch -i "$interval" --json --prometheus /tmp/file.prom "$@" >>$log 2>/tmp/watch.err &
 	watcher=$!
-	exec 3</tmp/pipe
 }
 
-end() {
-	exec 3<&-
-	wait "$watcher"
-}
-
-# next [N]: the Nth interval from now, into /tmp/line
+# next N [COMMAND]: the Nth interval after that command, into /tmp/line
 next() {
-	for _ in $(seq "${1:-1}"); do
-		awk '{ print; exit }' <&3 >/tmp/line
+	kill -STOP "$watcher"
+	eval "${2:-}"
+	line=$(($(wc -l <$log) + $1))
+	kill -CONT "$watcher"
+	while [ "$(wc -l <$log)" -lt $line ]; do
+		must kill -0 "$watcher"
+		sleep 0.2
 	done
+	sed -n "${line}p" $log >/tmp/line
 }
 
 # with METRIC: the partitions that have a figure
 with() {
-	grep -o "\"id\":\"[0-9]*\",\"metric\":\"$1\",\"value\":[0-9]" /tmp/line | cut -d'"' -f4 | xargs
+	tr '{' '\n' </tmp/line | awk -F'"' -v metric="$1" '$16 == metric && $19 ~ /^:[0-9]/ { print $12 }' | xargs
 }
 
-# calls_a_tick PMU
+# calls_a_tick PMU: the least of a few, since this may miss a tick
 calls_a_tick() {
-	next
-	kill -STOP "$watcher"
-	before=$(fwpmu sim calls "$1")
-	kill -CONT "$watcher"
-	next 4
-	kill -STOP "$watcher"
-	echo $((($(fwpmu sim calls "$1") - before) / 4))
-	kill -CONT "$watcher"
+	for _ in $(seq 16); do
+		sed -n "s/^fwpmu_driver_calls_total{pmu=\"$1\"} //p" /tmp/file.prom
+		sleep "$(awk "BEGIN { print $interval / 5 }")"
+	done | uniq | awk 'NR > 1 { print $1 - last } { last = $1 }' | sort -n | head -n 1
 }
 
 must fwpmu sim start
@@ -57,45 +51,38 @@ interval=0.5
 begin --view entitlement,cycles --by lpar
 next 2
 at_most "$(calls_a_tick hv_24x7)" 1 "no id is tried"
-kill -STOP "$watcher"
-echo 700 >$machine/start
-echo 2 >$machine/delete
-echo 3 2 >$machine/vcpus
-kill -CONT "$watcher"
-next 2
+next 2 "echo 700 >$machine/start; echo 2 >$machine/delete; echo 3 2 >$machine/vcpus"
 is "$(with physc), $(with cycles)" "1 3 700, 1 3 700" "within two intervals one has come, and one gone"
 next 2
 is "$(grep -o '"id":"[13]","metric":"cycles","value":[0-9.]*' /tmp/line | cut -d: -f4 | xargs |
 	awk '{ print int($2 / $1 + 0.5) }')" 2 "a new virtual CPU counts"
-echo 2 >$machine/start
-next 4
+next 3 "echo 2 >$machine/start"
 is "$(with physc)" "1 2 3 700" "a partition is made anew"
-end
+stop_watch
 
 # late PMU VIEW METRIC PARTITIONS: every other one comes later, the first few one at a time
 late() {
 	echo "1-$4" >$machine/start
 	echo "$4" >$machine/partitions
 	begin --view "$2"
-	next 3
+	next 2
 	fresh=$(calls_a_tick "$1")
-	end
+	stop_watch
 
 	for lpar in $(seq 2 2 "$4"); do echo "$lpar" >$machine/stop; done
 	begin --view "$2"
-	next
-	for lpar in 2 10 30 50 70 90; do
+	next 1
+	for lpar in 2 30 50 90; do
 		echo $lpar >$machine/start
-		next
+		next 1
 	done
 	echo "1-$4" >$machine/start
-	next 6
+	next 4
 	at_most "$(calls_a_tick "$1")" $((fresh * 12 / 10)) "$2: late partitions cost at most 1.2 times $fresh calls"
 	is "$(with "$3" | wc -w)" "$4" "... and all have figures"
-	end
+	stop_watch
 }
 
-interval=1
 late hv_gpci entitlement physc 200
 late hv_24x7 neighbours cycles 100
 

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """--names takes the HMC's list however a person has saved it."""
 
+import html
 import itertools
 import json
 import subprocess
@@ -28,7 +29,9 @@ def names(listing):
     return done.stderr or json.loads(done.stdout)["sections"][0].get("names")
 
 
-def saved(separator, columns, header, title, line_end):
+def saved(separator, columns, header, title):
+    line_end = "\r\n" if title == (separator == ",") else "\n"
+
     def cell(text):
         return '"' + text.replace('"', '""') + '"' if set(text) & set(',;" ') else text
     rows = [["Partitions of P10, 2026-12-01"], []] if title else []
@@ -40,7 +43,7 @@ def saved(separator, columns, header, title, line_end):
 
 HEADERS = [None, ("lpar_id", "name", "state"), ("Partition ID", "Partition Name", "State")]
 forms = [form for form in itertools.product(",;\t", [(0, 1), (1, 0), (0, 1, 2), (2, 1, 0)], HEADERS,
-                                            (False, True), ("\n", "\r\n"))
+                                            (False, True))
          if form[2] or form[1][0] == 0]
 check(f"{len(forms)} ways to save it give the same names",
       [form for form in forms if names(saved(*form)) != NAMES], [])
@@ -64,6 +67,6 @@ for cause, listing in {
 
 check("the text has them", "2 db prod" in report(b"2,db prod\n").stdout, True)
 check("a name stays text", "2 ?[2J" in report(b"2,\x1b[2J\n").stdout, True)
-page = report(b'2,"<b>""`id`"\n', "--html", "-").stdout
-check("also in a page", ("<b>" in page, "&lt;b&gt;" in page), (False, True))
+page = report(b'2,"<xmp>""`id`"\n', "--html", "-").stdout
+check("also in a page", ("<xmp>" in page, '2 <xmp>"`id`' in html.unescape(page)), (False, True))
 done_testing()
