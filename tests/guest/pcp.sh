@@ -75,26 +75,33 @@ stop_agent
 
 # shellcheck disable=SC2317 # live_through calls it
 look() {
-	values "hv_gpci.${USED}_sibling_part_id_2" >/dev/null
+	values "hv_gpci.${WAIT}_partition_id_2" >/dev/null
 }
 
 totals() {
-	for metric in "${USED}_sibling_part_id_2" "${USED}_sibling_part_id_3" "${WAIT}_partition_id_90" \
-		"${WAIT}_partition_id_100"; do
+	for metric in "${USED}_sibling_part_id_0" "${WAIT}_partition_id_90" "${WAIT}_partition_id_100"; do
 		values "hv_gpci.$metric"
 	done | xargs
 }
 
 echo 100 >$machine/partitions
-start_agent "hv_gpci.$USED sibling_part_id:3" "hv_gpci.$WAIT partition_id:90" \
-	"hv_gpci.$WAIT partition_id:100"
+start_agent "hv_gpci.$USED sibling_part_id:3 core:3" "hv_gpci.$WAIT partition_id:90 core:90" \
+	"hv_gpci.$WAIT partition_id:100 core:100"
 lives=0
 for quirk in $(healthy_quirks); do
 	echo "$quirk" >$totals/quirks
 	live_through look
 	lives=$((lives + 1))
-	is "$(totals)" "$(for one in $RIGHT; do echo $((lives * one)); done | xargs)" "hv_gpci is exact: $quirk"
+	is "$(totals)" "$(for one in ${RIGHT#* }; do echo $((lives * one)); done | xargs)" "hv_gpci is exact: $quirk"
 done
+stop_agent
+
+echo none >$totals/quirks
+start_agent "hv_gpci.$WAIT partition_id:90"
+rise 1
+echo "add 0x1000000e0 0x1800000000 0 7" >$totals/counter
+sleep 0.1
+is "$(values "hv_gpci.${WAIT}_partition_id_90")" 7 "without core, our own total comes under another's id"
 stop_agent
 
 echo 1 >/proc/sys/debug/exception-trace
