@@ -25,7 +25,8 @@ struct table {
 
 static void print_line(struct gpci_text *text, const u8 *bytes, size_t count)
 {
-	text->len = bin2hex(text->data + text->len, bytes, count) - text->data;
+	while (count--)
+		text->len += sprintf(text->data + text->len, "%02x", *bytes++);
 	text->data[text->len++] = '\n';
 }
 
