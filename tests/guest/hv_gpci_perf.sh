@@ -11,8 +11,8 @@ events="$events,hv_gpci/$WAIT,partition_id=90/,hv_gpci/$WAIT,partition_id=100/"
 # perf reads only at the end, so checkpoints do it.  Two of their rounds take no more calls than this.
 # shellcheck disable=SC2317 # perf's command calls it
 checkpoint() {
-	until=$(($(cat $totals/calls) + 6))
-	while [ "$(cat $totals/calls)" -lt $until ]; do usleep 5000; done
+	until=$(($(cat "$totals/calls") + 6))
+	while [ "$(cat "$totals/calls")" -lt "$until" ]; do usleep 5000; done
 }
 
 if [ "${1:-}" = live ]; then

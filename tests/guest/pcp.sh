@@ -26,6 +26,14 @@ start_agent() {
 	ask "getdesc on" >/dev/null
 }
 
+# The agent enables its events from a thread of its own.  Wait until metric $1 follows counter $2.
+await_counting() {
+	until [ "$(values "$1")" -gt 0 ]; do
+		echo "add $2 0x1800000000 0 1" >$totals/counter
+		sleep 0.05
+	done
+}
+
 stop_agent() {
 	exec 3>&-
 	cat <&4 >/dev/null
@@ -87,6 +95,7 @@ totals() {
 echo 100 >$machine/partitions
 start_agent "hv_gpci.$USED sibling_part_id:3 core:3" "hv_gpci.$WAIT partition_id:90 core:90" \
 	"hv_gpci.$WAIT partition_id:100 core:100"
+await_counting "hv_gpci.${WAIT}_partition_id_2" 0x2000000e0
 lives=0
 for quirk in $(healthy_quirks); do
 	echo "$quirk" >$totals/quirks
@@ -98,6 +107,7 @@ stop_agent
 
 echo none >$totals/quirks
 start_agent "hv_gpci.$WAIT partition_id:90"
+await_counting "hv_gpci.${WAIT}_partition_id_2" 0x2000000e0
 rise 1
 echo "add 0x1000000e0 0x1800000000 0 7" >$totals/counter
 sleep 0.1

@@ -21,11 +21,11 @@ started() {
 	done
 }
 
-is "$(started power8 processor hv_24x7/version)" "sim hv_24x7 |77|1" "POWER8 has version 1"
+is "$(started power8 processor hv_24x7/version)" "sim hv_24x7 hv_gpci |77|1" "POWER8 has version 1"
 is "$(started E1080 processor hv_24x7/topology hv_24x7/partitions)" \
-	"sim kvm_hv hv_24x7 |128|16 1 15|1000" "the E1080 has its size, in any letter case"
+	"sim kvm_hv hv_24x7 hv_gpci |128|16 1 15|1000" "the E1080 has its size, in any letter case"
 is "$(run catalog "$SIM/hv_24x7/catalog" --json |
-	json 'len({(e["domain"], e["offset"]) for e in j["events"]})')" 137 \
+	json 'len({(e["domain"], e["offset"]) for e in j["events"]})')" 143 \
 	"the driver's parser finds its events, each with a counter of its own"
 is "$(started z17 cpum_cf/machine cpum_cf/version)" "sim cpum_cf |0x9175|3.8" "a Z has cpum_cf alone"
 is "$(started powernv9 imc/chips)" "sim imc |0 8" "a bare-metal machine has IMC alone"
@@ -34,7 +34,7 @@ is "$(fdtget "$SIM/imc/dtb" /mcs23@118 scale /events-2/event@8 event-name | xarg
 
 new_machine
 refuses "an unknown machine" 2 "'z18' is none of the machines: e1080, " sim start --machine z18
-refuses "an unknown workload" 2 "none of the workloads: compute, idle" sim start --workload lazy
+refuses "an unknown workload" 2 "none of the workloads: compute, crowded" sim start --workload lazy
 refuses "two machines" 2 "does not go with --profile" sim start --machine z16 --profile "$PROFILE"
 
 # broken MACHINE FILE TEXT CONTENTS

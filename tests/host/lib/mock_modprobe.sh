@@ -34,5 +34,5 @@ for model in ${MOCK_MODELS:-kvm-hv hv_24x7 hv_gpci imc cpum_cf}; do
 	mkdir -p "$DEBUGFS_PATH/fwpmu_sim/$model"
 	(cd "$DEBUGFS_PATH/fwpmu_sim/$model" &&
 		touch calls fail counter catalog topology version dtb chips authorization machine \
-			threads partitions vcpus ../processor)
+			threads partitions vcpus entitlement ../processor)
 done

@@ -9,14 +9,16 @@
 #define firmware_has_feature(feature)	((feature) == FW_FEATURE_LPAR)
 
 static struct pmu *waiting;
+static const char *waiting_name;
+static int waiting_type;
 
 /* The driver adds its tables after it has registered, which at boot is before sysfs looks. */
 #undef perf_pmu_register
-#define perf_pmu_register(pmu, name, type)	({ waiting = (pmu); 0; })
+#define perf_pmu_register(pmu, name, type)	({ waiting = (pmu); waiting_name = (name); waiting_type = (type); 0; })
 
 int in_tree_register_late(void)
 {
-	return in_tree_pmu_register(waiting, waiting->name, -1);
+	return in_tree_pmu_register(waiting, waiting_name, waiting_type);
 }
 
 #undef pr_fmt
