@@ -95,11 +95,12 @@ check("only the lists of PMUs, of log formats and of commands use a PMU's files 
 check("and no other file names what is a PMU's",
       [word for name in sources if name != "lib/command/dispatch.c"
        for word in foreign_words(name)], [])
-# "cycles" is also the metric that tells the busiest hour.
+# "cycles" is also the metric that tells the busiest hour, and a PMU may have a file of the name.
 check("no view is known by its name",
       [(name, view) for view in re.findall(r'"ViewName": (".*")',
                                            (TOP / "lib/metrics/views.json").read_text())
-       for name, text in sources.items() if view in text and view != '"cycles"'], [])
+       for name, text in sources.items()
+       if view in text and view != '"cycles"' and not owner(name)], [])
 check("one file lays out tables", [name for name in sources if "scols_" in sources[name]],
       ["lib/base/table.c"])
 defined = collections.Counter(tag for text in sources.values()

@@ -17,7 +17,7 @@ is "$(run sim stop)" "fwpmu: the simulator is not running" "stopping it twice is
 
 is "$(run sim start --frozen --cores 0x10 --prefix fw_)" "" "start is quiet"
 is "$(log)" "modprobe sim frozen=1 cores=16,modprobe kvm_hv prefix=fw_,modprobe hv_24x7 prefix=fw_,\
-modprobe imc prefix=fw_,modprobe cpum_cf" "and passes its options on"
+modprobe hv_gpci prefix=fw_,modprobe imc prefix=fw_,modprobe cpum_cf" "and passes its options on"
 refuses "a second start" 1 "already running" sim start
 
 pmu_kvm_hv fw_kvm-hv 8 simulator

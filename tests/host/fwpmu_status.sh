@@ -9,14 +9,14 @@ causes() {
 	run status --json | json '*(p.get("cause", "-") for p in j["pmus"])'
 }
 
-is "$(causes)" "no-facility no-facility no-facility no-facility" "a laptop has no facility"
+is "$(causes)" "no-facility no-facility no-facility no-facility no-facility" "a laptop has no facility"
 has "$(flat status)" "run 'fwpmu sim start'" "and is pointed to the simulator"
 
 put "$tree/rtas/ibm,hypertas-functions" hcall-pft
 put "$tree/model" "IBM pSeries (emulated by qemu)"
-is "$(causes)" "not-loaded no-facility no-facility no-facility" "QEMU may have kvm-hv alone"
+is "$(causes)" "not-loaded no-facility no-facility no-facility no-facility" "QEMU may have kvm-hv alone"
 put "$tree/model" IBM,9105-22A
-is "$(causes)" "not-loaded not-loaded no-facility no-facility" "PowerVM may have 24x7 too"
+is "$(causes)" "not-loaded not-loaded not-loaded no-facility no-facility" "PowerVM may have 24x7 too"
 has "$(flat status)" "Next: run 'modprobe fwpmu_hv_24x7'" "the next step is the driver"
 
 mkdir "$MOCK/refuse"
@@ -28,15 +28,15 @@ rm -r "$MOCK/refuse"
 old=4.18.0-513.5.1.el8_9.ppc64le new=4.18.0-553.el8_10.ppc64le
 put "$PROCFS_PATH/sys/kernel/osrelease" $new
 put "$MOCK/vermagic" "$new SMP mod_unload modversions"
-is "$(causes)" "not-loaded not-loaded no-facility no-facility" "modules of this kernel will do"
+is "$(causes)" "not-loaded not-loaded not-loaded no-facility no-facility" "modules of this kernel will do"
 put "$MOCK/vermagic.fwpmu_hv_24x7" "$new+debug SMP mod_unload modversions"
-is "$(causes)" "not-loaded other-kernel no-facility no-facility" "a driver of another will not"
+is "$(causes)" "not-loaded other-kernel not-loaded no-facility no-facility" "a driver of another will not"
 put "$MOCK/vermagic.fwpmu_core" "$old SMP mod_unload modversions"
-is "$(causes)" "other-kernel other-kernel no-facility no-facility" "nor any on such a core"
+is "$(causes)" "other-kernel other-kernel other-kernel no-facility no-facility" "nor any on such a core"
 has "$(flat status)" "fwpmu_core was built for Linux $old, but this is $new Next: rebuild" \
 	"both releases are named"
 mkdir "$SYSFS_PATH/module/fwpmu_core"
-is "$(causes)" "not-loaded other-kernel no-facility no-facility" "a core that is loaded has passed"
+is "$(causes)" "not-loaded other-kernel not-loaded no-facility no-facility" "a core that is loaded has passed"
 rm -r "$MOCK"/vermagic* "$SYSFS_PATH/module/fwpmu_core"
 
 # on_suse ID: the cause for hv_24x7 there
@@ -69,7 +69,7 @@ rm -r "$work/etc.d" "$work/lib.d" "$MOCK/supported" "$OS_RELEASE_PATH"
 
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv" "in other words"
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv.errno" 16
-is "$(causes)" "load-failed not-loaded no-facility no-facility" "a busy hypervisor has the facility"
+is "$(causes)" "load-failed not-loaded not-loaded no-facility no-facility" "a busy hypervisor has the facility"
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_kvm_hv.errno" 19
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7" "$(printf 'bad \033[2J catalog')"
 has "$(flat status)" "KVM Capable on the HMC" "a partition without nested KVM"
@@ -78,11 +78,11 @@ has "$(flat status)" "did not load: bad ?[2J catalog" "a failed load, with its t
 pmu_24x7 hv_24x7 9
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7" "in other words"
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7.errno" 12
-is "$(causes)" "no-facility load-failed no-facility no-facility" "not every failure is a name taken"
+is "$(causes)" "no-facility load-failed not-loaded no-facility no-facility" "not every failure is a name taken"
 put "$SYSFS_PATH/kernel/fwpmu/fwpmu_hv_24x7.errno" 16
 has "$(flat status)" "hv_24x7 in-tree hardware 2 - - - - -" "an in-tree PMU has no accounts"
 has "$(flat status)" "hv_24x7 is taken Next: boot with" "a name that is taken has a way out"
-is "$(causes)" "no-facility name-taken no-facility no-facility" "and a cause of its own"
+is "$(causes)" "no-facility name-taken not-loaded no-facility no-facility" "and a cause of its own"
 
 # step LINE...: the next step for hv_24x7, with that os-release
 step() {
@@ -105,17 +105,17 @@ has "$(step ID=rhel)" "--args=initcall_blacklist=a,hv_24x7_init,d'" "grubby keep
 rm "$PROCFS_PATH/sysinfo"
 
 put "$SYSFS_PATH/module/module/parameters/sig_enforce" Y
-is "$(causes)" "no-facility name-taken no-facility no-facility" "a module that is not installed"
+is "$(causes)" "no-facility name-taken not-loaded no-facility no-facility" "a module that is not installed"
 put "$MOCK/sig_id" PKCS#7
-is "$(causes)" "no-facility name-taken no-facility no-facility" "or is signed, is not called unsigned"
+is "$(causes)" "no-facility name-taken not-loaded no-facility no-facility" "or is signed, is not called unsigned"
 put "$MOCK/sig_id" ""
-is "$(causes)" "unsigned unsigned no-facility no-facility" "an unsigned one is"
+is "$(causes)" "unsigned unsigned unsigned no-facility no-facility" "an unsigned one is"
 has "$(flat status)" "'fwpmu sim start'; but this kernel refuses an unsigned" "the simulator too"
 put "$SYSFS_PATH/module/module/parameters/sig_enforce" N
 put "$SYSFS_PATH/kernel/security/lockdown" "none [integrity] confidentiality"
-is "$(causes)" "unsigned unsigned no-facility no-facility" "lockdown enforces signatures too"
+is "$(causes)" "unsigned unsigned unsigned no-facility no-facility" "lockdown enforces signatures too"
 put "$SYSFS_PATH/kernel/security/lockdown" "[none] integrity confidentiality"
-is "$(causes)" "no-facility name-taken no-facility no-facility" "and without either, nobody cares"
+is "$(causes)" "no-facility name-taken not-loaded no-facility no-facility" "and without either, nobody cares"
 
 put "$SYSFS_PATH/devices/hv_gpci/interface/collect_privileged" 0
 has "$(flat status)" "allow_perf_collection=1" "collection is off, as hv_gpci tells"
@@ -155,7 +155,7 @@ put "$PMUS/acme/fwpmu/last_error" "ACME_READ failed"
 has "$(flat status)" "acme fwpmu hardware 0 0 0 0 0 never" "a driver that the command does not know"
 has "$(flat status)" "acme Last error: ACME_READ failed" "has its errors shown"
 is "$(run status --json | json '*(p["family"] for p in j["pmus"])')" \
-	"kvm-hv hv_24x7 imc cpum_cf acme" "and is a family of its own, which a foreign PMU is not"
+	"kvm-hv hv_24x7 hv_gpci imc cpum_cf acme" "and is a family of its own, which a foreign PMU is not"
 
 new_machine
 put "$tree/ibm,opal/compatible" ibm,opal-v3
@@ -176,12 +176,12 @@ put "$PROCFS_PATH/sysinfo" "Type: 8561" "VM00 Control Program: z/VM    7.3.0"
 has "$(flat status)" "run Linux in an LPAR" "a guest of z/VM"
 put "$PROCFS_PATH/service_levels" "CPU-MF: Counter facility: version=3.6 authorization=002f"
 pmu cpum_cf 8
-is "$(causes)" "no-facility no-facility no-facility -" "an LPAR with every set"
+is "$(causes)" "no-facility no-facility no-facility no-facility -" "an LPAR with every set"
 put "$PROCFS_PATH/service_levels" "CPU-MF: Counter facility: version=3.6 authorization=0026"
 has "$(flat status)" "not authorized: crypto, extended Next: authorize them on the HMC" \
 	"an LPAR with some"
 put "$PROCFS_PATH/service_levels" "CPU-MF: Counter facility: version=1.3 authorization=000f"
-is "$(causes)" "no-facility no-facility no-facility -" "a set that is not installed is not missed"
+is "$(causes)" "no-facility no-facility no-facility no-facility -" "a set that is not installed is not missed"
 
 mkdir "$SYSFS_PATH/module/fwpmu_sim"
 has "$(flat status)" "The simulator is running" "the simulator is never a secret"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The names of partitions.  No hypercall has them, so they come from the HMC by way of a file. */
 #include "lib/model/names.h"
+#include "lib/pmu/list.h"
 
 #define FILE_MAX	(16 << 20)
 #define NAME_LEN_MAX	255
@@ -68,8 +69,13 @@ static char separator_of(const struct strings *lines)
 /* "lpar_id", "Partition ID" and "id" are all one, with or without "=" after them. */
 static bool is_heading(const char *cell, const char *what)
 {
-	size_t stem = !strncasecmp(cell, "lpar", 4) ? 4 : !strncasecmp(cell, "partition", 9) ? 9 : 0;
+	size_t stem = strncasecmp(cell, "partition", strlen("partition")) ? 0 : strlen("partition");
 
+	for_each_family(f)
+		for (const struct scope *const *at = f->scopes; *at; at++)
+			if ((*at)->division == BY_PARTITION &&
+			    !strncasecmp(cell, (*at)->name, strlen((*at)->name)))
+				stem = strlen((*at)->name);
 	cell += stem + (stem ? strspn(cell + stem, " _-") : 0);
 	return strcspn(cell, "=") == strlen(what) && !strncasecmp(cell, what, strlen(what));
 }
