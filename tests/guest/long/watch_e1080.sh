@@ -19,7 +19,7 @@ view() {
 	fwpmu watch --view "$1" -n $((TICKS + 3)) | awk '
 		/^20/ { ticks++; if (ticks == 1 || ticks == 2 || ticks == '$((TICKS + 2))')
 				system("echo $(cut -d\" \" -f1 /proc/uptime) $(cat '$SIM_DIR'/hv_24x7/calls)") }
-		ticks == 1 && /^  (lpar|chip) [0-9]+ +[0-9]/ { places[$2] = 1 }
+		ticks == 1 && /^  (lpar|chip) [0-9]+( sim-lpar.)? +[0-9]/ { places[$2] = 1 }
 		END { for (place in places) count++; print count }' | xargs >/tmp/marks
 	read -r first _ _ before _ after rows </tmp/marks
 	fewest=$((($3 + 4063) / 4064))
