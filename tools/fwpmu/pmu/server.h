@@ -63,14 +63,12 @@ struct witness {
  * @conclude: add a line for each thing that the driver has learnt of firmware
  * @places: add the terms, after a comma, of each place to test an event in
  * @witnesses: other interfaces to its counters; ends with a NULL name
- * @pauses: older kernels pause its events, each at a moment of its own, when another starts
  */
 struct tester {
 	void (*describe)(const struct pmu *pmu, struct strings *lines);
 	void (*conclude)(const struct pmu *pmu, struct strings *lines);
 	void (*places)(const struct pmu *pmu, const char *event, struct strings *places);
 	const struct witness *witnesses;
-	bool pauses;
 };
 
 /**

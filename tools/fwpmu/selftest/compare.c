@@ -82,16 +82,21 @@ static bool take_reading(struct trial *trial, struct group *group)
 static bool reset_groups(struct trial *trial, struct group *groups, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (!worked(trial, &groups[i], "reset", group_reset(&groups[i])))
+		if (groups[i].count && !worked(trial, &groups[i], "reset", group_reset(&groups[i])))
 			return false;
 	return true;
 }
 
-/* The spans begin anew once nothing more is started.  Such a PMU has no peer. */
+/*
+ * When an event starts, older kernels pause others, each at a moment of its own.
+ * So the spans begin anew once all run.  The inner ones do so twice: the first
+ * time may take a value that was read ahead, before the peer's.
+ */
 static bool begin_after_pauses(struct trial *trial)
 {
-	return reset_groups(trial, trial->outer, trial->count) &&
-	       reset_groups(trial, &trial->batch, 1) && reset_groups(trial, trial->inner, trial->count);
+	return reset_groups(trial, trial->outer, trial->count) && reset_groups(trial, &trial->batch, 1) &&
+	       reset_groups(trial, &trial->peer, 1) && reset_groups(trial, trial->inner, trial->count) &&
+	       reset_groups(trial, trial->inner, trial->count);
 }
 
 static bool measure(struct trial *trial, double seconds)
@@ -102,7 +107,7 @@ static bool measure(struct trial *trial, double seconds)
 	if (!start_singles(trial, trial->outer) || !start_group(trial, &trial->batch) ||
 	    (!late && !start_group(trial, &trial->peer)) || !start_singles(trial, trial->inner))
 		return false;
-	if (server_of(trial->batch.pmu->family)->tester.pauses && !begin_after_pauses(trial))
+	if (!late && !begin_after_pauses(trial))
 		return false;
 	sleep_until(monotonic_seconds() + seconds);
 

@@ -55,5 +55,5 @@ const struct server cpum_cf_server = {
 		.lacks		= cpum_cf_lacks,
 		.limits		= cpum_cf_limits,
 	},
-	.tester = { .describe = cpum_cf_describe, .witnesses = cpum_cf_witnesses, .pauses = true },
+	.tester = { .describe = cpum_cf_describe, .witnesses = cpum_cf_witnesses },
 };
