@@ -8,17 +8,7 @@
  * its bound on calls, settle every counter, and be right again afterwards.
  */
 #include "../hv_24x7/firmware.h"
-
-static const u8 *input;
-static size_t input_left;
-
-static unsigned int take(void)
-{
-	if (!input_left)
-		return 0;
-	input_left--;
-	return *input++;
-}
+#include "input.h"
 
 /* Zeroes are empty results, which lead up to the end of a well filled buffer. */
 static void stretch(struct hv24x7_channel *channel, bool with_element)

@@ -6,19 +6,9 @@
  * counter, and be right again afterwards.  A walk of a table has to make headway.
  */
 #include "../hv_gpci/firmware.h"
+#include "input.h"
 
 #define MOST	64
-
-static const u8 *input;
-static size_t input_left;
-
-static unsigned int take(void)
-{
-	if (!input_left)
-		return 0;
-	input_left--;
-	return *input++;
-}
 
 static void spoil(struct gpci_reply *reply)
 {

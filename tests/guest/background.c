@@ -31,23 +31,15 @@ static void start_events(void)
 	event_ioctl(fds[0], PERF_EVENT_IOC_ENABLE);
 }
 
-static double seconds(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
-}
-
 /* Each job may have begun a turn of a few calls that it rests for only later. */
 static void test_share(const char *what)
 {
-	double began = seconds();
+	double began = now_seconds();
 	uint64_t calls = sim_calls(MODEL);
 
 	ok(EVENTUALLY(sim_calls(MODEL) >= calls + 60), "%s go on", what);
 	calls = sim_calls(MODEL) - calls;
-	at_most(calls, 0.05 * (seconds() - began) * 1e6 / LATENCY_US + 8,
+	at_most(calls, 0.05 * (now_seconds() - began) * 1e6 / LATENCY_US + 8,
 		"... with calls for 5%% of the time at most");
 }
 

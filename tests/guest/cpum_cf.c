@@ -14,7 +14,7 @@
 
 static int counter_errno(uint64_t config)
 {
-	return cf_refusal(event_attr(CF, config, 0), 0, -1);
+	return event_refusal(event_attr(CF, config, 0), 0, -1);
 }
 
 static bool in_child(void (*work)(void))
@@ -42,14 +42,14 @@ static void test_attributes(void)
 	is(counter_errno(34), EOPNOTSUPP, "so is such a problem-state counter");
 
 	attr.sample_period = 1000;
-	is(cf_refusal(attr, 0, -1), ENOENT, "sampling cycles leaves the search for a PMU open");
+	is(event_refusal(attr, 0, -1), ENOENT, "sampling cycles leaves the search for a PMU open");
 	attr.config = 128;
-	is(cf_refusal(attr, 0, -1), ENOENT, "so does sampling a raw counter");
+	is(event_refusal(attr, 0, -1), ENOENT, "so does sampling a raw counter");
 
 	attr = event_attr(CF, 0, 0);
 	attr.exclude_user = 1;
 	attr.exclude_kernel = 1;
-	is(cf_refusal(attr, 0, -1), EOPNOTSUPP, "excluding both user and kernel is refused");
+	is(event_refusal(attr, 0, -1), EOPNOTSUPP, "excluding both user and kernel is refused");
 	ok(access(PMU_DIR "/" CF "/cpumask", F_OK), "there is no cpumask");
 }
 
@@ -64,10 +64,10 @@ static void count_without_privilege(void)
 		bool twin = attr.config % 32 < 2 && attr.config < 64;
 
 		attr.exclude_kernel = 0;
-		if (!cf_refusal(attr, 0, -1))
+		if (!event_refusal(attr, 0, -1))
 			_exit(1);
 		attr.exclude_kernel = 1;
-		if (cf_refusal(attr, 0, -1) != (twin ? 0 : EOPNOTSUPP))
+		if (event_refusal(attr, 0, -1) != (twin ? 0 : EOPNOTSUPP))
 			_exit(1);
 	}
 }

@@ -18,7 +18,7 @@
 										\
 	attr.remove_on_exec = sigtrap_known;					\
 	attr.change;								\
-	is(cf_refusal(attr, 0, -1), result, "an event with " #change);		\
+	is(event_refusal(attr, 0, -1), result, "an event with " #change);		\
 } while (0)
 
 static void test_attributes(void)

@@ -234,11 +234,11 @@ static void test_unauthorized(void)
 	ok(fds[0] >= 0 && fds[1] >= 0 && child > 0 && wait(NULL) == child,
 	   "a task whose events lost their sets can still fork");
 	cf_close(fds, 2);
-	is(cf_refusal(diag, -1, 1), EINVAL, "cpum_cf_diag needs some authorized set");
+	is(event_refusal(diag, -1, 1), EINVAL, "cpum_cf_diag needs some authorized set");
 
 	cf_set("authorization", "2");
 	lcctl = cf_cpu(-1).lcctl;
-	is(cf_refusal(attr, -1, 1), ENOENT, "an open sees a withdrawal without an alert");
+	is(event_refusal(attr, -1, 1), ENOENT, "an open sees a withdrawal without an alert");
 	is(hwctr_try_start(session, 3, HWCTR_BASIC | HWCTR_CRYPTO), -EIO, "so does START");
 	is(cf_cpu(-1).lcctl, lcctl, "... before any LCCTL");
 	ok(strstr(file_text("/proc/service_levels"),

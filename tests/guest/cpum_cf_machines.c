@@ -29,7 +29,7 @@ static const unsigned int first[] = { 0, 32, 64, 128, 448 };
 
 static int counter_errno(unsigned int counter)
 {
-	return cf_refusal(event_attr(CF, counter, 0), -1, 0);
+	return event_refusal(event_attr(CF, counter, 0), -1, 0);
 }
 
 static size_t count_names(void)

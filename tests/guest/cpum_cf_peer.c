@@ -78,7 +78,7 @@ static void ask_attributes(FILE *out)
 			attr.sample_type = bits & 4 ? PERF_SAMPLE_RAW : 0;
 			attr.exclude_user = bits / 8 == 1;
 			attr.exclude_kernel = bits / 8 == 2;
-			fprintf(out, " %d", cf_refusal(attr, -1, 0));
+			fprintf(out, " %d", event_refusal(attr, -1, 0));
 		}
 		fputc('\n', out);
 	}

@@ -11,8 +11,8 @@ static struct set ours, peers;
 
 static void load_both(unsigned int version, unsigned int processor)
 {
-	steer(TOTALS("version"), "%u", version);
-	steer(SIM_DIR "/processor", "%#x", processor);
+	set_file(TOTALS("version"), "%u", version);
+	set_file(SIM_DIR "/processor", "%#x", processor);
 	must("rmmod in_tree_hv_gpci fwpmu_hv_gpci 2>/dev/null; modprobe in_tree_hv_gpci");
 	must("modprobe fwpmu_hv_gpci prefix=fw_");
 }
@@ -47,16 +47,17 @@ static void test_errnos(void)
 		struct perf_event_attr attr = event_attr(GPCI, indexes[n / 10 % 3] << 32 | requests[n % 10],
 							 fields[n / 30 % 5]);
 		unsigned int flaw = n / 150 % 6;
-		int theirs, mine;
+		pid_t pid = flaw == 4 ? 0 : -1;
+		int cpu = flaw == 4 ? -1 : 0, theirs, mine;
 
 		if (n % 900 == 0)
-			steer(MACHINE("privileged"), "%u", n / 900);
+			set_file(MACHINE("privileged"), "%u", n / 900);
 		attr.config2 = flaw == 1;
 		attr.exclude_kernel = flaw == 2 || flaw == 5;
 		attr.sample_period = flaw == 3 || flaw == 5;
-		theirs = try_open(attr, flaw == 4 ? 0 : -1);
+		theirs = event_refusal(attr, pid, cpu);
 		attr.type = event_attr(OURS, 0, 0).type;
-		mine = try_open(attr, flaw == 4 ? 0 : -1);
+		mine = event_refusal(attr, pid, cpu);
 		if (mine != theirs && n - same < 10)
 			diag("%#llx %#llx, flaw %u: %d here, %d there", (unsigned long long)attr.config,
 			     (unsigned long long)attr.config1, flaw, mine, theirs);
@@ -70,7 +71,7 @@ static void test_counts(bool as_groups)
 {
 	unsigned int moved = 0;
 
-	steer(MACHINE("partitions"), "100");
+	set_file(MACHINE("partitions"), "100");
 	ours.count = 0;
 	for (unsigned int which = 0; which < OF_PARTITION; which++)
 		for (uint64_t lpar = 1; lpar <= 100; lpar += 33)
@@ -84,7 +85,7 @@ static void test_counts(bool as_groups)
 	set_open(&peers, GPCI, 17, as_groups);
 	set_ioctl(&ours, PERF_EVENT_IOC_ENABLE);
 	set_ioctl(&peers, PERF_EVENT_IOC_ENABLE);
-	steer(SIM_DIR "/advance", "1000000000");
+	set_file(SIM_DIR "/advance", "1000000000");
 	set_read(&ours);
 	set_read(&peers);
 	for (unsigned int i = 0; i < ours.count; i++)

@@ -43,18 +43,11 @@ static void add(int cpu, uint64_t delta)
 }
 
 /* 0, or the errno with which such an event is refused. */
-static int refusal(const struct perf_event_attr *attr, pid_t pid, int cpu)
-{
-	int fd = event_open(attr, pid, cpu, -1);
-
-	return fd < 0 ? -fd : close(fd);
-}
-
 static int config_refusal(const char *pmu, uint64_t config, int cpu)
 {
 	struct perf_event_attr attr = event_attr(pmu, config, 0);
 
-	return refusal(&attr, -1, cpu);
+	return event_refusal(attr, -1, cpu);
 }
 
 static void test_counting(void)
@@ -130,12 +123,12 @@ static void test_refusals(void)
 		is(config_refusal(PMU, bad[i].config, 0), EINVAL, "%s gets EINVAL", bad[i].what);
 
 	attr.sample_period = 1000;
-	is(refusal(&attr, -1, 0), EINVAL, "so does sampling");
+	is(event_refusal(attr, -1, 0), EINVAL, "so does sampling");
 	attr = good;
 	attr.exclude_guest = 1;
-	is(refusal(&attr, -1, 0), EINVAL, "and an exclude bit");
-	is(refusal(&good, 0, -1), EINVAL, "and a task");
-	is(refusal(&good, 0, 0), EINVAL, "and a task on one CPU");
+	is(event_refusal(attr, -1, 0), EINVAL, "and an exclude bit");
+	is(event_refusal(good, 0, -1), EINVAL, "and a task");
+	is(event_refusal(good, 0, 0), EINVAL, "and a task on one CPU");
 	is(sim_calls("imc"), calls, "none of them reaches the mailbox");
 
 	ok(!config_refusal(PMU, 0, 0) && !config_refusal(PMU, 0x3fbf8, 0) &&
@@ -152,10 +145,10 @@ static void test_unprivileged(void)
 
 	file_write(setting, "2");
 	if (!fork()) {
-		bool refused = !setuid(65534) && refusal(&attr, -1, 0) == EACCES;
+		bool refused = !setuid(65534) && event_refusal(attr, -1, 0) == EACCES;
 
 		attr.exclude_kernel = 1;
-		_exit(!refused || refusal(&attr, -1, 0) != EINVAL);
+		_exit(!refused || event_refusal(attr, -1, 0) != EINVAL);
 	}
 	wait(&result);
 	file_write(setting, "%d", paranoid);

@@ -30,11 +30,6 @@
 #define H_AUTHORITY	(-10)
 #define H_BUSY_100_SEC	9905
 
-#define set_file(path, ...) do {				\
-	if (file_write(path, __VA_ARGS__))			\
-		bail("cannot write %s", path);			\
-} while (0)
-
 /* Events of one PMU, all with the same config1 */
 struct events {
 	const char *pmu;
@@ -222,9 +217,7 @@ static inline void await_rectangles(const struct events *events, bool grouped, c
 /* Open and close.  Returns 0 or a negative errno. */
 static inline int try_attr(struct perf_event_attr attr, pid_t pid)
 {
-	int fd = event_open(&attr, pid, 0, -1);
-
-	return fd < 0 ? fd : close(fd);
+	return -event_refusal(attr, pid, 0);
 }
 
 /* The leader goes last, or its group would live on as single events. */

@@ -19,11 +19,6 @@
 #define OF_PARTITION	16
 #define MOST_EVENTS	16000
 
-#define steer(path, ...) do {					\
-	if (file_write(path, __VA_ARGS__))			\
-		bail("cannot write %s", path);			\
-} while (0)
-
 /* Events in groups of @per_group, which are read as groups if @as_groups */
 struct set {
 	unsigned int count, per_group;
@@ -101,16 +96,6 @@ static inline void set_close(struct set *set)
 	set_ioctl(set, PERF_EVENT_IOC_DISABLE);
 	for (unsigned int i = set->count; i--;)
 		close(set->fd[i]);
-}
-
-/* 0 or an errno */
-static inline int try_open(struct perf_event_attr attr, pid_t pid)
-{
-	int fd = event_open(&attr, pid, pid ? 0 : -1, -1);
-
-	if (fd >= 0)
-		close(fd);
-	return fd < 0 ? -fd : 0;
 }
 
 #endif /* HV_GPCI_EVENTS_H */

@@ -2,7 +2,6 @@
 /* What using one event costs its caller: event_cost PMU PMU CONFIG */
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "guest.h"
@@ -45,24 +44,16 @@ static const struct workload {
 	{ "open and close one more", open_and_close, 5 },
 };
 
-static double now_us(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
-}
-
 static double measure(const struct workload *workload, const char *pmu, uint64_t config)
 {
 	struct subject subject = { event_attr(pmu, config, 0), event_start(pmu, config, 0, 0) };
 	double time;
 
 	workload->run(&subject);
-	time = now_us();
+	time = now_seconds();
 	for (int i = 0; i < workload->repeats; i++)
 		workload->run(&subject);
-	time = now_us() - time;
+	time = 1e6 * (now_seconds() - time);
 	close(subject.fd);
 	return time / workload->repeats;
 }

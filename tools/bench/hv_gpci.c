@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The 16 counters of 1,000 partitions.  Documentation/figures.md has the method. */
 #include "../../tests/hv_gpci/events.h"
+#include "stretch.h"
 
-#define LONGEST_NS	"/sys/module/irq_watch/parameters/longest_ns"
 #define PER_GROUP	2000
 #define ROWS		24
 
@@ -17,72 +17,41 @@ static void note(const char *name, double value)
 	cells[row++][column] = value;
 }
 
-static double now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
-}
-
 /* The in-tree driver makes 150,000 calls to start and stop these, which small replies make bearable. */
 static void start_all(bool by_partition, bool as_groups)
 {
 	set_choose(&set, 1000, by_partition);
-	steer(TOTALS("room"), column ? "4096" : "112");
+	set_file(TOTALS("room"), column ? "4096" : "112");
 	set_open(&set, pmu, PER_GROUP, as_groups);
 	set_ioctl(&set, PERF_EVENT_IOC_ENABLE);
-	steer(TOTALS("room"), "4096");
+	set_file(TOTALS("room"), "4096");
 }
 
 static void close_all(void)
 {
-	steer(TOTALS("room"), column ? "4096" : "112");
+	set_file(TOTALS("room"), column ? "4096" : "112");
 	set_close(&set);
-	steer(TOTALS("room"), "4096");
+	set_file(TOTALS("room"), "4096");
 }
 
 static void measure_tick(const char *name)
 {
-	double time = now_ms();
+	double time = now_seconds();
 	uint64_t calls = set_read(&set);
 
-	time = now_ms() - time;
+	time = 1e3 * (now_seconds() - time);
 	note(name, calls);
 	note("... ms of CPU", time);
 }
 
-static void begin_stretch(void)
-{
-	steer(MACHINE("latency_us"), "100");
-	steer(LONGEST_NS, "0");
-}
-
-static void end_stretch(const char *name)
-{
-	note(name, file_number(LONGEST_NS) / 1e6);
-	steer(MACHINE("latency_us"), "0");
-}
-
-/* Instructions are time, so what a loop does not get has gone to others. */
-static double spin(void)
-{
-	double end = now_ms() + 1000, turns = 0;
-
-	for (; now_ms() < end; turns++)
-		for (int i = 0; i < 10000; i++)
-			__asm__ volatile("");
-	return turns;
-}
-
 static void measure_background(void)
 {
-	double undisturbed = spin(), turns;
+	double undisturbed = spin(1), turns;
 
 	set_checkpoint_ms(1);
 	begin_stretch();
-	turns = spin();
-	end_stretch("nobody reads: longest stretch, ms");
+	turns = spin(1);
+	note("nobody reads: longest stretch, ms", end_stretch());
 	note("... background work, % of the CPU", 100 * (1 - turns / undisturbed));
 	set_checkpoint_ms(0);
 }
@@ -91,7 +60,7 @@ static void measure_group_stretch(const char *name)
 {
 	begin_stretch();
 	group_read(set.fd[0], set.values, PER_GROUP);
-	end_stretch(name);
+	note(name, end_stretch());
 }
 
 static void measure(void)
@@ -104,9 +73,9 @@ static void measure(void)
 	set_open(&set, pmu, 1, false);
 	set_ioctl(&set, PERF_EVENT_IOC_ENABLE);
 	set_read(&set);
-	time = now_ms();
+	time = now_seconds();
 	event_read(set.fd[0]);
-	time = now_ms() - time;
+	time = 1e3 * (now_seconds() - time);
 	set_close(&set);
 	note("one event, read twice, open to close: calls", sim_calls(GPCI) - calls);
 	note("... ms of CPU for a read", time);
@@ -119,9 +88,9 @@ static void measure(void)
 	start_all(false, true);
 	measure_tick("read as 8 groups, by request: calls");
 	measure_group_stretch("a group of 2000: longest stretch, ms");
-	steer(MACHINE("stop"), "2-999");
+	set_file(MACHINE("stop"), "2-999");
 	measure_group_stretch("... with 998 partitions stopped");
-	steer(MACHINE("start"), "2-999");
+	set_file(MACHINE("start"), "2-999");
 	sim_fail(GPCI, 1000000, 1);
 	measure_group_stretch("... with firmware busy");
 	sim_fail(GPCI, 0, 0);
@@ -136,7 +105,7 @@ int main(void)
 {
 	must("modprobe fwpmu_sim && modprobe irq_watch");
 	must("modprobe in_tree_hv_gpci && modprobe fwpmu_hv_gpci prefix=fw_");
-	steer(MACHINE("partitions"), "1000");
+	set_file(MACHINE("partitions"), "1000");
 	set_checkpoint_ms(0);
 	pin_to_cpu(0);
 

@@ -23,14 +23,6 @@ static void keep_least(double *least, double value)
 		*least = value;
 }
 
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec + time.tv_nsec / 1e9;
-}
-
 /* Free memory lags behind what is freed, so add up what the kernel holds. */
 static double kernel_mib(void)
 {
@@ -58,11 +50,11 @@ static void time_calls(double *least_us, unsigned int count)
 
 	for (int round = 0; round < ROUNDS; round++) {
 		uint64_t calls = sim_calls("hv_24x7");
-		double time = now();
+		double time = now_seconds();
 
 		for (int i = 0; i < READS; i++)
 			group_read(fds[0], values, count);
-		time = now() - time;
+		time = now_seconds() - time;
 		keep_least(least_us, 1e6 * time / (sim_calls("hv_24x7") - calls));
 	}
 	while (count--)
@@ -71,10 +63,10 @@ static void time_calls(double *least_us, unsigned int count)
 
 static void measure(struct cost *cost)
 {
-	double before = kernel_mib(), time = now();
+	double before = kernel_mib(), time = now_seconds();
 
 	must("fwpmu sim start %s", cost->options);
-	keep_least(&cost->start_s, now() - time);
+	keep_least(&cost->start_s, now_seconds() - time);
 	if (!cost->kernel_mib)
 		cost->kernel_mib = kernel_mib() - before;
 	time_calls(&cost->one_us, 1);

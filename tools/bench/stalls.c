@@ -6,13 +6,12 @@
 #include <sys/ioctl.h>
 
 #include "../../tests/hv_24x7/machine.h"
+#include "stretch.h"
 
-#define LONGEST_NS	"/sys/module/irq_watch/parameters/longest_ns"
 #define EVENTS		24000
 #define PER_VCPU	12
 /* Enabling ungrouped events takes perf a time that grows with their square. */
 #define PER_GROUP	2000
-#define LATENCY_US	100
 #define ROWS		24
 
 static const char *pmu;
@@ -67,12 +66,6 @@ static void close_all(unsigned int count)
 		close(fds[count]);
 }
 
-static void begin(void)
-{
-	set_file(KNOB("latency_us"), "%d", LATENCY_US);
-	set_file(LONGEST_NS, "0");
-}
-
 static void note(const char *name, bool worked, double value)
 {
 	names[row] = name;
@@ -81,24 +74,7 @@ static void note(const char *name, bool worked, double value)
 
 static void end(const char *name, bool worked)
 {
-	note(name, worked, file_number(LONGEST_NS) / 1e6);
-	set_file(KNOB("latency_us"), "0");
-}
-
-/* Instructions are time, so what a loop does not get has gone to others. */
-static double spin(unsigned int seconds)
-{
-	struct timespec start, now;
-	uint64_t turns = 0;
-
-	clock_gettime(CLOCK_MONOTONIC, &start);
-	do {
-		for (int i = 0; i < 10000; i++)
-			__asm__ volatile("");
-		turns++;
-		clock_gettime(CLOCK_MONOTONIC, &now);
-	} while (now.tv_sec - start.tv_sec < seconds + (now.tv_nsec < start.tv_nsec));
-	return (double)turns / seconds;
+	note(name, worked, end_stretch());
 }
 
 static void measure_background(const char *stall, const char *share, double undisturbed)
@@ -106,7 +82,7 @@ static void measure_background(const char *stall, const char *share, double undi
 	double turns;
 
 	set_checkpoint_ms(1);
-	begin();
+	begin_stretch();
 	turns = spin(4);
 	end(stall, true);
 	note(share, true, 100 * (1 - turns / undisturbed));
@@ -116,7 +92,7 @@ static void measure_background(const char *stall, const char *share, double undi
 /* The in-tree driver makes a call for each, and one is like the other. */
 static void measure_reads(const char *name)
 {
-	begin();
+	begin_stretch();
 	for (unsigned int i = 0; i < (column ? EVENTS : PER_GROUP); i++)
 		event_read(fds[i]);
 	end(name, true);
@@ -165,7 +141,7 @@ static bool read_group(int fd)
 
 static void measure_group_read(const char *name, int fd)
 {
-	begin();
+	begin_stretch();
 	end(name, read_group(fd));
 }
 

@@ -79,13 +79,6 @@ struct cf_cpu cf_cpu(int cpu)
 	return sum;
 }
 
-int cf_refusal(struct perf_event_attr attr, pid_t pid, int cpu)
-{
-	int fd = event_open(&attr, pid, cpu, -1);
-
-	return fd < 0 ? -fd : close(fd);
-}
-
 static int must_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int group)
 {
 	int fd = event_open(attr, pid, cpu, group);

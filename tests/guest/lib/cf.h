@@ -27,8 +27,6 @@ struct cf_cpu {
 
 struct cf_cpu cf_cpu(int cpu);
 
-/* Open and close.  Returns 0, or the errno of the refusal. */
-int cf_refusal(struct perf_event_attr attr, pid_t pid, int cpu);
 /* A running event; @cpu or @pid is -1. */
 int cf_start(unsigned int counter, pid_t pid, int cpu);
 /* A disabled group in PERF_FORMAT_GROUP, which @fds[0] leads. */

@@ -127,6 +127,14 @@ bool kernel_has(const char *probe)
 	return !sh("grep -qw HAVE_%s /tests/lib/probes.h", probe);
 }
 
+double now_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
 int cpu_count(void)
 {
 	return sysconf(_SC_NPROCESSORS_CONF);
@@ -170,6 +178,13 @@ int event_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int group
 	int fd = syscall(SYS_perf_event_open, &copy, pid, cpu, group, PERF_FLAG_FD_CLOEXEC);
 
 	return fd < 0 ? -errno : fd;
+}
+
+int event_refusal(struct perf_event_attr attr, pid_t pid, int cpu)
+{
+	int fd = event_open(&attr, pid, cpu, -1);
+
+	return fd < 0 ? -fd : close(fd);
 }
 
 int event_start(const char *pmu, uint64_t config, uint64_t config1, int cpu)

@@ -44,12 +44,20 @@ TAP_PRINTF(1) uint64_t file_number(const char *path, ...);
 /* Returns 0 or a negative errno. */
 TAP_PRINTF(2) int file_write(const char *path, const char *fmt, ...);
 
+#define set_file(path, ...) do {				\
+	if (file_write(path, __VA_ARGS__))			\
+		bail("cannot write %s", path);			\
+} while (0)
+
 /* Lines of the kernel log that hold @text, since the last log_mark(). */
 void log_mark(void);
 int log_count(const char *text);
 
 /* By the name of one of scripts/probes/, in capitals.  A release says little. */
 bool kernel_has(const char *probe);
+
+/* On CLOCK_MONOTONIC */
+double now_seconds(void);
 
 int cpu_count(void);
 void cpu_set_online(int cpu, bool online);
@@ -59,6 +67,8 @@ void pin_to_cpu(int cpu);
 struct perf_event_attr event_attr(const char *pmu, uint64_t config, uint64_t config1);
 /* Returns a descriptor or a negative errno. */
 int event_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int group);
+/* The errno of an open, or 0 if it works; the event is closed again. */
+int event_refusal(struct perf_event_attr attr, pid_t pid, int cpu);
 /* A CPU-wide event that is counting when this returns. */
 int event_start(const char *pmu, uint64_t config, uint64_t config1, int cpu);
 /* One of PERF_EVENT_IOC_ENABLE, _DISABLE and _RESET. */
