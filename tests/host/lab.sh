@@ -26,6 +26,9 @@ no newline" "standard output has the command's output and nothing else"
 is "$status" 7 "the command's status is the lab's"
 ok "a file goes in and comes out unchanged" cmp "$work/blob" "$work/saved/blob"
 
+lab --smp 3 -- 'grep bogomips /proc/cpuinfo | sort -u'
+is "$(echo "$out" | grep -c bogomips)" 1 "a delay is as long on each CPU"
+
 cp -R tests/modules/lab_fault "$work/outside"
 lab --module "$work/outside" -- 'insmod lab_fault.ko kind=warn'
 is "$status" 125 "a WARN fails a command that succeeded"

@@ -21,7 +21,8 @@ _TO_BOOT = {"BLK_DEV_INITRD", "BINFMT_ELF", "BINFMT_SCRIPT", "DEVTMPFS", "PROC_S
 _TO_BUILD = {"MODULES", "PERF_EVENTS"}
 
 
-def _settings(tree: Path) -> dict[str, str]:
+def settings(tree: Path) -> dict[str, str]:
+    """The configuration of a built tree, or of a kernel's headers, without "CONFIG_"."""
     config = tree / "include/config/auto.conf"
     if not config.is_file():
         raise LabError(f"{tree} is not a built kernel tree: it has no include/config/auto.conf")
@@ -29,15 +30,15 @@ def _settings(tree: Path) -> dict[str, str]:
 
 
 def _require(tree: Path, names: set[str]) -> None:
-    if missing := sorted(names - _settings(tree).keys()):
+    if missing := sorted(names - settings(tree).keys()):
         raise LabError(f"{tree} was built without CONFIG_{', CONFIG_'.join(missing)}")
 
 
 def arch(tree: Path) -> Arch:
     """What the tree was built for."""
-    settings = _settings(tree)
+    found = settings(tree)
     for name, (marks, _) in _TARGETS.items():
-        if marks <= settings.keys():
+        if marks <= found.keys():
             return ARCHES[name]
     raise LabError(f"{tree} was built for none of {', '.join(_TARGETS)}")
 
@@ -47,7 +48,7 @@ def kernel(tree: Path) -> Kernel:
     _require(tree, _TO_BUILD)
     target = arch(tree)
     # The tree's flags suit the compiler that configured it. Before 5.8 that is not on record.
-    recorded = re.search(r"^\S*gcc\S*|\bclang\b", _settings(tree).get("CC_VERSION_TEXT", ""))
+    recorded = re.search(r"^\S*gcc\S*|\bclang\b", settings(tree).get("CC_VERSION_TEXT", ""))
     cc = recorded[0] if recorded and shutil.which(recorded[0]) else target.cc
     release = (tree / "include/config/kernel.release").read_text().strip()
     return Kernel(release, tree / _TARGETS[target.name][1], tree, f"{target.triplet}-", cc)

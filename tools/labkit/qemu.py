@@ -4,7 +4,7 @@
 import re
 from pathlib import Path
 
-from . import modules, trixie
+from . import modules, own_kernel, trixie
 from .options import Options
 
 # Emulated boots are paid for in host CPU time, so leave out what no test looks at.
@@ -19,12 +19,19 @@ _POWERNV_MIN_MEMORY = 2048
 
 
 def _clock_arguments(options: Options) -> list[str]:
-    """The guest's TSC is the host's. On a busy host, calibrating it can be 20 times out."""
+    """The guest's TSC is the host's. On a busy host, calibrating it can be 20 times out.
+
+    Each further CPU calibrates its own udelay(), and can be 1,000 times out.
+    """
     if options.cell.arch.name != "x86_64" or options.icount:
         return []
     # Unlike "cpu MHz", this follows the TSC and not the processor's speed of the moment.
     mips = re.search(r"^bogomips\s*: ([\d.]+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return [f"tsc_early_khz={float(mips[1]) * 500:.0f}"] if mips else []
+    if not mips:
+        return []
+    khz = float(mips[1]) * 500
+    hz = int(own_kernel.settings(modules.kernel(options.cell).headers)["HZ"])
+    return [f"tsc_early_khz={khz:.0f}", f"lpj={khz * 1000 / hz:.0f}"]
 
 
 def _kernel_arguments(options: Options) -> str:
