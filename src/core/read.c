@@ -173,7 +173,11 @@ static noinline void read_one(struct fwpmu_batch *batch, struct fwpmu_event *ev,
 static void read_alone(struct fwpmu_batch *batch, struct fwpmu_event *ev)
 {
 	const unsigned int *limit_ms = ev->pmu->driver->ahead_ms;
-	u64 limit_ns = limit_ms ? (u64)READ_ONCE(*limit_ms) * NSEC_PER_MSEC : 0;
+	u64 limit_ns = 0;
+
+	/* A group's member comes here for a RESET, or under another PMU's leader. */
+	if (limit_ms && !fwpmu_read_as_group(ev))
+		limit_ns = (u64)READ_ONCE(*limit_ms) * NSEC_PER_MSEC;
 
 	if (ev->ahead.unused && local_clock() - ev->ahead.fetched_ns < limit_ns) {
 		ev->ahead.unused = false;

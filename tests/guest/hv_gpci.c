@@ -77,6 +77,48 @@ static void test_calls(void)
 	is(sim_calls(GPCI) - calls, 4, "one event takes a call to open, start, read and stop");
 }
 
+static int open_partition(uint64_t partition, int leader)
+{
+	struct perf_event_attr attr = event_attr(GPCI, partition << 32 | 0x20, field_at(8));
+	int fd;
+
+	attr.disabled = 0;
+	fd = event_open(&attr, -1, 0, leader);
+	if (fd < 0)
+		bail("cannot open partition %u: %d", (unsigned int)partition, fd);
+	return fd;
+}
+
+/* perf reads these members by themselves, while a single event's reply is at hand. */
+static void test_fresh_groups(void)
+{
+	struct perf_event_attr attr = event_attr("software", PERF_COUNT_SW_DUMMY, 0);
+	int single = open_partition(1, -1), leader, member;
+	uint64_t values[2];
+
+	set_file(READ_AHEAD_MS, "3600000");
+	attr.read_format = PERF_FORMAT_GROUP;
+	leader = event_open(&attr, -1, 0, -1);
+	member = open_partition(2, leader);
+	event_ioctl(leader, PERF_EVENT_IOC_ENABLE);
+
+	event_read(single);
+	sim_add(GPCI, 2ULL << 32 | 0x20, field_at(8), 0, 5);
+	group_read(leader, values, 2);
+	is(values[1], 5, "the only member under another PMU's leader gets no kept reply");
+
+	event_read(single);
+	sim_add(GPCI, 2ULL << 32 | 0x20, field_at(8), 0, 7);
+	event_ioctl(member, PERF_EVENT_IOC_RESET);
+	group_read(leader, values, 2);
+	is(values[1], 0, "nor does the reset of a group's member");
+
+	close(member);
+	close(leader);
+	close(single);
+	set_file(READ_AHEAD_MS, "10");
+}
+
 static void test_checkpoints(void)
 {
 	uint64_t resets = pmu_stat(GPCI, "resets"), calls;
@@ -199,6 +241,7 @@ int main(void)
 
 	pin_to_cpu(0);
 	test_calls();
+	test_fresh_groups();
 	test_checkpoints();
 	test_opens();
 	test_tables();
