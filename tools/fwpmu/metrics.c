@@ -3,6 +3,7 @@
 #include "lib/command/command.h"
 #include "lib/model/builtin.h"
 #include "lib/model/fit.h"
+#include "lib/model/rule.h"
 #include "lib/pmu/list.h"
 
 struct listing {
@@ -58,6 +59,24 @@ static bool uses(json_t *metrics, const char *name)
 	return false;
 }
 
+static json_t *rules_json(const struct library *library, const struct strings *shown)
+{
+	json_t *rules = json_array();
+
+	for_each(rule, library->rules, library->rule_count) {
+		char *when __autofree = rule_condition(rule);
+		bool any = !rule->metrics.count;
+
+		for_each(name, rule->metrics.item, rule->metrics.count)
+			any |= strings_has(shown, *name);
+		if (any && rule->gravity)
+			json_array_append_new(rules, json_pack("{s:s s:i s:s s:s}", "name", rule->name,
+							       "gravity", rule->gravity, "when", when,
+							       "text", rule->text));
+	}
+	return rules;
+}
+
 static json_t *listing_json(struct listing *listing)
 {
 	json_t *metrics = json_array(), *aliases = json_array(), *views = json_array();
@@ -98,7 +117,8 @@ static json_t *listing_json(struct listing *listing)
 							"scopes", json_strings(&view->scopes),
 							"metrics", json_strings(&view->metrics)));
 	}
-	return json_pack("{s:o s:o s:o}", "metrics", metrics, "aliases", aliases, "views", views);
+	return json_pack("{s:o s:o s:o s:o}", "metrics", metrics, "aliases", aliases, "views", views,
+			 "rules", listing->names.count ? json_array() : rules_json(library, &shown));
 }
 
 static void print_metric(json_t *metric)
@@ -135,6 +155,11 @@ static void print_listing(json_t *listing)
 		printf("View %s: %s\n", json_text(item, "name"), json_text(item, "description"));
 		print_member("  Rows:    ", item, "scopes", ", ");
 		print_member("  Columns: ", item, "metrics", ", ");
+	}
+	json_array_foreach(json_object_get(listing, "rules"), i, item) {
+		printf("%sRule %s: a finding of gravity %lld\n", i ? "" : "\n", json_text(item, "name"),
+		       json_integer_value(json_object_get(item, "gravity")));
+		print_member("  When: ", item, "when", ", ");
 	}
 	json_decref(listing);
 }
@@ -177,8 +202,9 @@ static int run_metrics(char **argv)
 const struct command metrics_command = {
 	.name = "metrics",
 	.arguments = "[NAME]... [OPTION]...",
-	.help = "List each metric with its formula, unit and source, and each view.  A NAME is\n"
-		"a metric, a group of them or a view.  Needs no driver and no privilege.\n"
+	.help = "List each metric with its formula, unit and source, each view, and the rules\n"
+		"for a report's findings.  A NAME is a metric, a group of them or a view.  Needs\n"
+		"no driver and no privilege.\n"
 		"\n"
 		"      --machine NAME   only what holds on z13 to z17, or on power8 to power11\n"
 		"      --metrics FILE   add a file in the JSON format of perf's metrics\n"

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "fwpmu/watch/output.h"
-#include "lib/base/json.h"
+#include "lib/base/terminal.h"
 #include "lib/model/names.h"
 
 /* @class stands for @value if it is there.  A @level is a whole number. */
@@ -106,19 +106,10 @@ static char *timestamp(const struct timespec *now)
 	return xasprintf("%s.%03ldZ", seconds, now->tv_nsec / 1000000);
 }
 
-/* Names come from firmware and from files.  A spreadsheet must not take one for a formula. */
 static void csv_text(const char *text)
 {
-	bool formula = *text && strchr("=+-@", *text);
-
-	if (!formula && !strpbrk(text, ",;\"")) {
-		printf(",%s", text);
-		return;
-	}
-	fputs(formula ? ",\"'" : ",\"", stdout);
-	for (; *text; text++)
-		printf("%s%c", *text == '"' ? "\"" : "", *text);
-	putchar('"');
+	putchar(',');
+	print_cell(text);
 }
 
 static void csv_row(const struct log_row *row, void *time)

@@ -38,6 +38,20 @@ void print_member(const char *lead, json_t *object, const char *key, const char 
 	print_wrapped(lead, text);
 }
 
+void print_cell(const char *text)
+{
+	bool formula = *text && strchr("=+-@", *text);
+
+	if (!formula && !strpbrk(text, ",;\"")) {
+		fputs(text, stdout);
+		return;
+	}
+	fputs(formula ? "\"'" : "\"", stdout);
+	for (; *text; text++)
+		printf("%s%c", *text == '"' ? "\"" : "", *text);
+	putchar('"');
+}
+
 struct winsize terminal_size(void)
 {
 	struct winsize size = {};

@@ -125,14 +125,20 @@ void input_split(struct input *in, char separator)
 		in->cells--;
 }
 
+bool input_is_row(struct input *in)
+{
+	input_split(in, csv_get_delim(&in->csv));
+	if (in->cells && *in->cell[0] != '#')
+		return !in->log->fault;
+	in->remark(in);
+	return false;
+}
+
 bool input_row(struct input *in)
 {
-	while (input_line(in)) {
-		input_split(in, csv_get_delim(&in->csv));
-		if (in->cells && *in->cell[0] != '#')
-			return !in->log->fault;
-		in->remark(in);
-	}
+	while (input_line(in))
+		if (input_is_row(in))
+			return true;
 	return false;
 }
 

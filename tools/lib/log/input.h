@@ -58,7 +58,9 @@ void input_close(struct input *in);
 bool input_refill(struct input *in);
 bool input_line(struct input *in);
 void input_split(struct input *in, char separator);
-/* The next line that has a cell and is no comment, split like the last. */
+/* Split the present line like the last.  False if it has no cell or is a comment. */
+bool input_is_row(struct input *in);
+/* The next line that is a row */
 bool input_row(struct input *in);
 /* "" if the row has no such cell */
 const char *input_cell(const struct input *in, int index);

@@ -6,6 +6,7 @@
 #include "lib/log/formats.h"
 #include "lib/log/ledger.h"
 #include "lib/log/record.h"
+#include "lib/log/repeat.h"
 #include "lib/pmu/list.h"
 
 enum { TIME, PMU, SCOPE, ID, METRIC, VALUE, UNIT, SECONDS, GAP, FIELDS };
@@ -25,6 +26,7 @@ static const char *const field_names[FIELDS] = {
  * @seconds: its length, if any row has told
  * @last_end: the end of the one before, or NAN
  * @point: the decimal mark
+ * @repeats: the rows of the interval before
  */
 struct watch {
 	struct input *in;
@@ -35,6 +37,7 @@ struct watch {
 	u64 line;
 	double seconds, last_end;
 	char point;
+	struct repeats repeats;
 };
 
 static struct watch watch_begin(struct input *in)
@@ -61,6 +64,7 @@ static void finish_interval(struct watch *watch)
 	log_emit(log, end, isnan(watch->seconds) ? fmax(end - watch->last_end, 0) : watch->seconds,
 		 watch->clock);
 	watch->last_end = end;
+	watch->repeats.next = 0;
 	watch->seconds = NAN;
 	free(watch->stamp);
 	watch->stamp = NULL;
@@ -76,6 +80,7 @@ static void finish_run(struct watch *watch, bool cut)
 	log_discard(watch->in->log);
 	ledger_finish(&watch->ledger);
 	json_decref(watch->named);
+	repeats_free(&watch->repeats);
 	free(watch->stamp);
 	*watch = watch_begin(watch->in);
 }
@@ -129,12 +134,27 @@ static struct account *account_of(struct watch *watch, const char *const *field)
 	return account;
 }
 
-static void take_row(struct watch *watch, const char *const *field)
+static void take_amount(struct watch *watch, struct account *account, double value, double seconds,
+			enum gap gap)
+{
+	struct amount amount = { value * (account->sheet->levels ? 1 : seconds) };
+
+	if (!log_slot(watch->in->log, account->place, account->column))
+		return;
+	if (!isnan(seconds)) {
+		account->place->seconds = seconds;
+		watch->seconds = seconds;
+	}
+	amount.gap = isnan(amount.value) ? gap : GAP_NONE;
+	ledger_put(&watch->ledger, account, amount, watch->in->log->line);
+}
+
+/* Returns its account, or NULL if it is left out. */
+static struct account *take_row(struct watch *watch, const char *const *field)
 {
 	const struct scope *scope = scope_named(field[SCOPE]);
 	bool level = scope && scope->levels;
 	struct input *in = watch->in;
-	struct amount amount = {};
 	struct account *account;
 	double seconds;
 
@@ -148,25 +168,56 @@ static void take_row(struct watch *watch, const char *const *field)
 		take_machine(watch, field[ID]);
 	/* What -e named comes again, as its column. */
 	if (!(level || is_rate(field[UNIT])) || strchr(field[METRIC], '/'))
-		return;
+		return NULL;
 
 	account = account_of(watch, field);
-	if (!account || !log_slot(in->log, account->place, account->column))
-		return;
+	if (!account)
+		return NULL;
 
 	if (strpbrk(field[SECONDS], ".,"))
 		watch->point = strchr(field[SECONDS], '.') ? '.' : ',';
 	seconds = number_of(watch, field[SECONDS]);
-	if (!isnan(seconds)) {
-		account->place->seconds = seconds;
-		watch->seconds = seconds;
-	}
-	amount.value = number_of(watch, field[VALUE]) * (level ? 1 : seconds);
-	if (isnan(amount.value))
-		amount.gap = strcasecmp(field[GAP], "reset") ? GAP_OUTAGE : GAP_RESET;
+	take_amount(watch, account, number_of(watch, field[VALUE]), seconds,
+		    strcasecmp(field[GAP], "reset") ? GAP_OUTAGE : GAP_RESET);
 	if (*field[VALUE] && isnan(seconds))
 		log_fault(in->log, "it has a value, but no seconds");
-	ledger_put(&watch->ledger, account, amount, in->log->line);
+	return account;
+}
+
+/* The present line from after its time, if it begins with that of the interval; or NULL */
+static const char *after_stamp(const struct watch *watch)
+{
+	const struct input *in = watch->in;
+	size_t len = watch->stamp ? strlen(watch->stamp) : 0;
+
+	return len && len < in->len && !in->unfinished && watch->point == '.' &&
+	       !memcmp(in->line, watch->stamp, len) ? in->line + len : NULL;
+}
+
+static bool take_repeat(struct watch *watch)
+{
+	const char *rest = after_stamp(watch), *end = watch->in->line + watch->in->len;
+	double value, seconds;
+	const struct known_row *row = rest ? repeats_match(&watch->repeats, rest, end, &value, &seconds) :
+					     NULL;
+
+	if (row && row->account)
+		take_amount(watch, row->account, value, seconds, GAP_OUTAGE);
+	return row;
+}
+
+/* Only rows in the columns that watch writes are kept. */
+static void take_and_learn(struct watch *watch, const char *const *field, const int *cell)
+{
+	struct account *account = take_row(watch, field);
+	const struct input *in = watch->in;
+	const char *rest = after_stamp(watch);
+
+	for (int i = 0; i < FIELDS; i++)
+		if (cell[i] != i)
+			return;
+	if (rest && in->all_cells == FIELDS)
+		repeats_learn(&watch->repeats, rest, in->line + in->len, &field[VALUE], account);
 }
 
 static bool read_header(const struct input *in, int *cell)
@@ -192,8 +243,13 @@ bool watch_read_csv(struct input *in)
 	if (!read_header(in, cell))
 		return false;
 	watch = watch_begin(in);
-	while (!cut && input_row(in)) {
+	while (!cut && input_line(in)) {
+		if ((!header && take_repeat(&watch)) || !input_is_row(in))
+			continue;
 		if (read_header(in, cell)) {
+			/* The columns may be others now. */
+			repeats_free(&watch.repeats);
+			watch.repeats = (struct repeats){};
 			header = true;
 			continue;
 		}
@@ -209,7 +265,7 @@ bool watch_read_csv(struct input *in)
 		else if (!cut && (!*field[TIME] || !*field[METRIC]))
 			input_stray(in);
 		else if (!cut)
-			take_row(&watch, field);
+			take_and_learn(&watch, field, cell);
 	}
 	finish_run(&watch, cut);
 	return true;

@@ -4,12 +4,12 @@
 
 extern const char builtin_metrics[];
 
-/* One string after another.  Later ones come first in the library; views need the others. */
+/* One string after another.  Later ones come first in the library; views and rules need the others. */
 asm(".pushsection .rodata\n"
 	".balign 8\n"
 	".globl builtin_metrics\n"
 	"builtin_metrics:\n"
-	".irp file, power, z, common, views\n"
+	".irp file, power, z, common, views, findings\n"
 	".incbin \"lib/metrics/\\file\\().json\"\n"
 	".byte 0\n"
 	".endr\n"

@@ -81,8 +81,15 @@ double operate(enum operation op, double a, double b, double c)
 
 double formula_value(const struct formula *formula, const double *column, double seconds)
 {
-	double *value __autofree = xcalloc(formula->count, sizeof(*value));
+	/* A report comes here for each place, figure and interval. */
+	static double *value;
+	static size_t room;
 
+	if (room < formula->count) {
+		free(value);
+		room = formula->count;
+		value = xcalloc(room, sizeof(*value));
+	}
 	for (unsigned int i = 0; i < formula->count; i++) {
 		const struct step *step = &formula->step[i];
 		const unsigned int *operand = step->operand;

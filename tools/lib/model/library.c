@@ -2,58 +2,10 @@
 /* Reading perf's JSON format for metrics, with the members that we add to it. */
 #include <math.h>
 
-#include "lib/model/library.h"
 #include "lib/model/parser.h"
+#include "lib/model/rule.h"
 
 #define METRICS_MAX	10000
-#define EACH_MAX	64
-
-/* An entry, the word of its "Each" that stands for "{}" this time, and its first fault */
-struct entry {
-	struct library *library;
-	json_t *json;
-	const char *each;
-	char *fault;
-};
-
-static void *owned(struct library *library, void *memory)
-{
-	return *push(library->owned, library->owned_count, memory);
-}
-
-/* The library's copy, fit for a terminal; or NULL if there is no @fallback either. */
-static char *member(struct entry *entry, const char *key, const char *fallback)
-{
-	char *filled = NULL;
-	json_t *json = json_object_get(entry->json, key);
-	const char *text = json_string_value(json) ?: fallback, *hole;
-
-	if (json && !json_is_string(json) && !entry->fault)
-		entry->fault = xasprintf("%s is not a string", key);
-	if (!text)
-		return NULL;
-	for (int n = 0; entry->each && n < EACH_MAX && (hole = strstr(text, "{}")); n++) {
-		append(&filled, "", "%.*s%s", (int)(hole - text), text, entry->each);
-		text = hole + 2;
-	}
-	append(&filled, "", "%s", text);
-	for (char *c = filled; (c = strpbrk(c, "\t\r\n"));)
-		*c = ' ';
-	return owned(entry->library, cleaned(filled));
-}
-
-static struct strings owned_list(struct library *library, struct strings list)
-{
-	for_each(item, list.item, list.count)
-		owned(library, *item);
-	owned(library, list.item);
-	return list;
-}
-
-static struct strings members(struct entry *entry, const char *key)
-{
-	return owned_list(entry->library, strings_split(member(entry, key, ""), ";|"));
-}
 
 static void read_units(struct entry *entry, struct metric *metric)
 {
@@ -74,6 +26,15 @@ static void read_units(struct entry *entry, struct metric *metric)
 		entry->fault = xstrdup("Decimals is not from 0 to 9");
 }
 
+static void read_direction(struct entry *entry, struct metric *metric)
+{
+	const char *better = member(entry, "Better", "");
+
+	metric->better = !strcasecmp(better, "higher") - !strcasecmp(better, "lower");
+	if (*better && !metric->better && !entry->fault)
+		entry->fault = xstrdup("Better is neither lower nor higher");
+}
+
 /* The new definition goes to position *@at, which then moves on. */
 static void add_metric(struct entry *entry, size_t *at, const char *source,
 		       char *(*parse)(struct formula *formula, const char *text))
@@ -90,7 +51,9 @@ static void add_metric(struct entry *entry, size_t *at, const char *source,
 	metric->machines = members(entry, "Compat");
 	metric->groups = members(entry, "MetricGroup");
 	metric->classes = members(entry, "Classes");
+	metric->limit = member_number(entry, "Limit", 0);
 	read_units(entry, metric);
+	read_direction(entry, metric);
 
 	if (!entry->fault && (!*metric->name || !metric->text))
 		entry->fault = xstrdup("it needs a MetricName and a MetricExpr");
@@ -120,24 +83,6 @@ static void add_alias(struct library *library, struct entry *entry)
 		push(library->aliases, library->alias_count, alias);
 }
 
-/* Names of metrics and of groups, as the metrics' own names */
-static struct strings view_metrics(struct entry *entry, const char *key)
-{
-	struct strings names = members(entry, key);
-	struct strings all = {};
-
-	for (size_t i = 0; i < names.count; i++) {
-		struct strings some __autostrings = library_select(entry->library, names.item[i]);
-
-		if (!some.count && !entry->fault)
-			entry->fault = xasprintf("%s: no metric %s is defined above", key,
-						 names.item[i]);
-		for (size_t j = 0; j < some.count; j++)
-			strings_add_once(&all, some.item[j]);
-	}
-	return owned_list(entry->library, all);
-}
-
 static void add_table(struct library *table, struct entry *view)
 {
 	json_t *columns = json_object_get(view->json, "Table");
@@ -161,14 +106,15 @@ static void add_view(struct library *library, struct entry *entry)
 		.name = member(entry, "ViewName", ""),
 		.title = member(entry, "BriefDescription", ""),
 		.scopes = members(entry, "Scopes"),
-		.metrics = view_metrics(entry, "Metrics"),
-		.needs = view_metrics(entry, "Needs"),
-		.rank = view_metrics(entry, "Rank"),
+		.metrics = member_metrics(entry, "Metrics"),
+		.needs = member_metrics(entry, "Needs"),
+		.rank = member_metrics(entry, "Rank"),
+		.worst = member_metrics(entry, "Worst"),
 		.charts = members(entry, "Charts"),
 		.usual = !strcasecmp(member(entry, "Usual", ""), "yes"),
 		.heading = member(entry, "Heading", member(entry, "ViewName", "")),
 		.bare_ids = !strcasecmp(member(entry, "RowNames", ""), "id"),
-		.verdict = view_metrics(entry, "Verdict"),
+		.verdict = member_metrics(entry, "Verdict"),
 		.no_machine = member(entry, "WithoutMachine", ""),
 		.no_events = member(entry, "WithoutEvents", ""),
 		.recorders = members(entry, "Recorders"),
@@ -190,6 +136,8 @@ static void add_entry(struct library *library, size_t *at, struct entry *entry, 
 
 	if (json_object_get(entry->json, "ViewName"))
 		add_view(library, entry);
+	else if (json_object_get(entry->json, "FindingName"))
+		rule_add(library, entry);
 	else if (json_object_get(entry->json, "EventName") && !json_object_get(entry->json, "MetricExpr"))
 		add_alias(library, entry);
 	else if (!each.count)
@@ -213,7 +161,7 @@ char *library_add(struct library *library, json_t *entries, const char *source)
 		char *fault __autofree = NULL;
 		char *name = member(&entry, "MetricName", NULL);
 
-		name = name ?: member(&entry, "ViewName", "no name");
+		name = name ?: member(&entry, "ViewName", member(&entry, "FindingName", "no name"));
 		add_entry(library, &at, &entry, source);
 		fault = entry.fault;
 		if (fault)
@@ -278,6 +226,7 @@ void library_free(struct library *library)
 	free(library->metrics);
 	free(library->aliases);
 	free(library->views);
+	free(library->rules);
 }
 
 const struct metric *library_metric(const struct library *library, const char *name)

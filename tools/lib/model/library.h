@@ -21,6 +21,8 @@
  * @machines: Compat, the only machines that it holds for; empty for all
  * @groups: MetricGroup
  * @classes: if there are any, the figure is an index into these names
+ * @better: 1 if higher is better, -1 if lower is, else 0
+ * @limit: what a chart draws it against, or 0
  * @formula: @text, parsed
  * @tabular: it is a column of a view's Table, and no metric of the library
  * @asked: it is from a user's file, and so is never left out without a word
@@ -31,6 +33,8 @@ struct metric {
 	int decimals;
 	char *pmu;
 	struct strings machines, groups, classes;
+	int better;
+	double limit;
 	struct formula formula;
 	bool tabular, asked;
 };
@@ -50,6 +54,8 @@ struct library {
 	size_t alias_count;
 	struct view *views;
 	size_t view_count;
+	struct rule *rules;
+	size_t rule_count;
 	void **owned;		/* the metrics, and all texts and lists of them */
 	size_t owned_count;
 };
@@ -62,6 +68,7 @@ struct library {
  * @metrics: its columns, of which a machine may lack some
  * @needs: those without which it says nothing
  * @rank: the metrics by which rows are ranked, highest first; often none
+ * @worst: a report ranks places by the highest peak of these; none for the first of @rank
  * @charts: each is the metrics of one chart, with spaces between them
  * @usual: watch shows it if nothing is asked for
  * @table: the columns that watch shows in place of @metrics, if it has any
@@ -74,7 +81,7 @@ struct library {
  */
 struct view {
 	char *name, *title;
-	struct strings scopes, metrics, needs, rank, charts;
+	struct strings scopes, metrics, needs, rank, worst, charts;
 	bool usual;
 	struct library table;
 	char *heading;

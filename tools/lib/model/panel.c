@@ -20,22 +20,26 @@ static int highest_first(const void *a, const void *b, void *keys)
 	return (key[left] < key[right]) - (key[left] > key[right]) ?: (left > right) - (left < right);
 }
 
-struct ranking panel_rank(const struct panel *panel, const struct figure *by)
+struct ranking rank_places(double *key, size_t places)
 {
-	size_t places = panel->sheet->count;
 	struct ranking ranking = { xcalloc(places, sizeof(size_t)) };
 
-	double *key __autofree = xcalloc(places, sizeof(*key));
-
 	for (size_t i = 0; i < places; i++) {
-		double value = by ? panel->value(by, i) : 0;
-
 		ranking.place[i] = i;
-		ranking.count += !isnan(value);
-		key[i] = isnan(value) ? -INFINITY : value;
+		ranking.count += !isnan(key[i]);
+		key[i] = isnan(key[i]) ? -INFINITY : key[i];
 	}
 	qsort_r(ranking.place, places, sizeof(size_t), highest_first, key);
 	return ranking;
+}
+
+struct ranking panel_rank(const struct panel *panel, const struct figure *by)
+{
+	double *key __autofree = xcalloc(panel->sheet->count, sizeof(*key));
+
+	for (size_t i = 0; by && i < panel->sheet->count; i++)
+		key[i] = panel->value(by, i);
+	return rank_places(key, panel->sheet->count);
 }
 
 void panel_cells(const struct panel *panel, struct table *table, size_t place)

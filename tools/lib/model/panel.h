@@ -30,6 +30,8 @@ struct ranking {
 void panel_show(struct panel *panel, const struct figures *all, const struct strings *names);
 /* The highest first; with no @by, as in the sheet.  Free its @place. */
 struct ranking panel_rank(const struct panel *panel, const struct figure *by);
+/* The same by a @key for each place, or NAN; it spoils those. */
+struct ranking rank_places(double *key, size_t places);
 /* Add a place's figures to a row. */
 void panel_cells(const struct panel *panel, struct table *table, size_t place);
 
