@@ -48,7 +48,8 @@ $(O)/objects/%.o: %.c Makefile $(top)/dkms.conf
 
 # Neither the compiler nor ccache knows what .incbin reads.
 $(O)/objects/lib/model/builtin.o: $(wildcard lib/metrics/*.json)
-$(O)/objects/lib/model/builtin.o: export CCACHE_DISABLE = 1
+$(O)/objects/fwpmu-report/html.o: fwpmu-report/page.css
+$(O)/objects/lib/model/builtin.o $(O)/objects/fwpmu-report/html.o: export CCACHE_DISABLE = 1
 
 clean:
 	$(RM) -r $(O)/objects $(addprefix $(O)/,$(PROGRAMS) fwpmu-data)

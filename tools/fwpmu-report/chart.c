@@ -1,157 +1,116 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Charts, drawn by gnuplot. */
-#include <math.h>
-#include <unistd.h>
-
+/* What a chart shows. */
 #include "fwpmu-report/chart.h"
-#include "lib/base/program.h"
-#include "lib/model/names.h"
+#include "fwpmu-report/views.h"
 
-#define WIDTH	540
-#define HEIGHT	210
-#define DAY	86400
-#define PLACES	6
+static struct trace measured(struct chart *chart, const struct series *series)
+{
+	struct trace trace = series_trace(series);
+
+	/* fmin() and fmax() pass over a break. */
+	for_each(point, trace.point, trace.points) {
+		chart->low = fmin(chart->low, point->value);
+		chart->high = fmax(chart->high, point->value);
+	}
+	return trace;
+}
 
 /* Takes @name. */
-static void add_line(struct chart *chart, const struct series *series, char *name)
+static void add_line(struct chart *chart, const struct series *series, char *name, int colour)
 {
-	size_t count = chart->names.count;
-
-	push(chart->lines, count, series_trace(series));
-	push(chart->names.item, chart->names.count, name);
+	push(chart->lines, chart->count, (struct chart_line){ measured(chart, series), name, colour });
 }
 
-static void add_figure(struct chart *chart, const struct panel *panel, const struct figure *figure)
+/* The highest of the figures in one place, to free; or NULL if it has none */
+static struct series *place_series(const struct figures *figures, size_t place)
 {
-	const struct tally *tally = tally_of(figure);
-	struct ranking ranking = {};
+	struct series *series = NULL;
 
-	chart->unit = chart->unit ?: figure->metric->unit;
-	if (tally->chart_places)
-		ranking = panel_rank(panel, figure);
-	else
-		add_line(chart, tally->series, xstrdup(figure->metric->name));
-	for (size_t i = 0; i < ranking.count && i < PLACES; i++) {
-		const struct scope *scope = panel->sheet->scope;
+	for_each(figure, figures->item, figures->count) {
+		const struct tally *tally = tally_of(*figure);
 
-		char *label __autofree = place_label(scope, panel->sheet->reading[ranking.place[i]]->id, 0);
-
-		add_line(chart, tally->place[ranking.place[i]].series,
-			 xasprintf("%s %s", scope->name, label));
+		if (isnan(tally_peak(*figure, place)) || !tally->place[place].series)
+			continue;
+		series = series ?: series_like(tally->series);
+		series_merge(series, tally->place[place].series, true);
 	}
-	free(ranking.place);
+	return series;
 }
 
-struct chart chart_of(const struct report *report, const struct section *section,
-		      const struct panel *panel, const char *text)
+static void add_places(struct chart *chart, const struct figures *figures, const struct cast *cast)
 {
-	struct strings words __autostrings = strings_split(text, " ");
-	struct chart chart = {};
+	struct series *band __autofree = series_like(tally_of(figures->item[0])->series);
+	const struct sheet *sheet = figures->item[0]->sheet;
 
-	for (size_t i = 0; i < words.count; i++) {
-		struct strings names __autostrings = library_select(&report->library, words.item[i]);
+	for (size_t i = 0; i < sheet->count; i++) {
+		struct series *series __autofree = place_series(figures, i);
+		int colour = cast_colour(cast, sheet->scope->name, sheet->reading[i]->id);
 
-		for (size_t j = 0; j < names.count; j++) {
-			const struct figure *figure = figures_find(&section->figures, names.item[j]);
-
-			if (figure && !isnan(tally_of(figure)->peak))
-				add_figure(&chart, panel, figure);
+		if (series && colour >= 0)
+			add_line(chart, series, place_text(sheet, sheet->reading[i]->id), colour);
+		if (series && colour < 0) {
+			series_merge(band, series, false);
+			chart->others++;
 		}
 	}
+	chart->band = measured(chart, band);
+}
+
+static char *title_of(const struct figures *figures, bool each)
+{
+	const struct metric *first = figures->item[0]->metric, *last = figures->item[figures->count - 1]->metric;
+	const char *unit = strcmp(first->unit, "1/s") ? first->unit : "a second";
+	char *title = NULL;
+
+	if (each && first != last)
+		append(&title, "", "the highest of %s to %s", first->heading, last->heading);
+	for (size_t i = 0; (!each || first == last) && i < figures->count; i++)
+		append(&title, ", ", "%s", figures->item[i]->metric->name);
+	if (*unit)
+		append(&title, " ", "(%s)", unit);
+	if (each)
+		append(&title, ", ", "by %s", figures->item[0]->sheet->scope->name);
+	else if (tally_places(figures->item[0]) > 1)
+		append(&title, ", ", "all together");
+	return title;
+}
+
+struct chart chart_of(const struct report *report, const struct section *section, const struct view *view,
+		      const char *text, const struct cast *cast)
+{
+	struct chart chart = {
+		.time = { report->start + report->shift, report->end + report->shift },
+		.dated = report->first.dated,
+	};
+	bool each;
+	struct figures figures = views_chart(&report->library, view, text, &section->figures, &each);
+
+	for (size_t i = 0; i < figures.count; i++) {
+		const struct figure *figure = figures.item[i];
+
+		chart.limit = fmax(chart.limit, figure->metric->limit);
+		if (!each)
+			add_line(&chart, tally_of(figure)->series, xstrdup(figure->metric->name), i % COLOURS);
+	}
+	if (figures.count && each)
+		add_places(&chart, &figures, cast);
+	if (figures.count) {
+		chart.title = title_of(&figures, each);
+		chart.machine = series_trace(tally_of(figures.item[0])->series);
+	}
+	chart.high = fmax(chart.high, chart.limit);
+	free(figures.item);
 	return chart;
 }
 
 void chart_free(struct chart *chart)
 {
-	for (size_t i = 0; i < chart->names.count; i++)
-		trace_free(&chart->lines[i]);
+	for_each(line, chart->lines, chart->count) {
+		trace_free(&line->trace);
+		free(line->name);
+	}
 	free(chart->lines);
-	strings_free(&chart->names);
-}
-
-const char *chart_colour(size_t line)
-{
-	/* Okabe and Ito's, which the colour-blind can tell apart */
-	static const char *const colours[] = {
-		"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999933",
-	};
-
-	return colours[line % ARRAY_SIZE(colours)];
-}
-
-/* The least round step that gives six marks at most */
-static double mark_step(double span)
-{
-	static const int steps[] = { 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14400, 43200 };
-
-	for (size_t i = 0; i < ARRAY_SIZE(steps); i++)
-		if (span <= 6 * steps[i])
-			return steps[i];
-	return ceil(span / DAY / 7.5) * DAY;
-}
-
-static void write_axes(FILE *script, const struct chart *chart, bool dated)
-{
-	double from = INFINITY, to = -INFINITY, low = 0, high = 0, step;
-
-	/* fmin() and fmax() pass over a break. */
-	for_each(line, chart->lines, chart->names.count) {
-		for (size_t i = 0; i < line->points; i++) {
-			from = fmin(from, line->point[i].time);
-			to = fmax(to, line->point[i].time);
-			low = fmin(low, line->point[i].value);
-			high = fmax(high, line->point[i].value);
-		}
-	}
-	step = mark_step(to - from);
-	fprintf(script, "set xrange [%.3f:%.3f]\nset yrange [%e:%e]\n", from, fmax(to, from + 1),
-		low * 1.05, high * 1.05 + (low == high));
-	fprintf(script, "set xtics %.0f nomirror time format '%s'\nunset mxtics\n", step,
-		!dated ? "%tH:%tM:%tS" : step >= DAY ? "%b %d" : step > 14400 ? "%a %H:%M" :
-		step >= 60 ? "%H:%M" : "%H:%M:%S");
-	fprintf(script, "set ytics nomirror format '%s'\n", high >= 1e4 ? "%.1s%c" : "%g");
-}
-
-static void write_script(FILE *script, const struct chart *chart, bool dated)
-{
-	const struct trace *lines = chart->lines;
-
-	fprintf(script, "set terminal svg size %d,%d font 'sans-serif,13' noenhanced\n", WIDTH, HEIGHT);
-	fputs("unset key\nset border 3 lc rgb '#777777'\nset grid ytics lt 1 lc rgb '#e4e4e4'\n"
-	      "set tics scale 0.5 textcolor rgb '#444444'\nset lmargin 7\nset rmargin 3\n", script);
-	write_axes(script, chart, dated);
-	/* One line's gap is a break in it; the first one's are shaded too. */
-	for (size_t i = 0; i < lines->gaps; i++)
-		fprintf(script, "set object rect from %.3f, graph 0 to %.3f, graph 1 behind fc rgb '#d0d0d0' fs solid noborder\n",
-			lines->gap[i].from, lines->gap[i].to);
-	for (size_t i = 0; i < chart->names.count; i++)
-		fprintf(script, "%s '-' using 1:2 with lines lw 1.3 lc rgb '%s'", i ? "," : "plot",
-			chart_colour(i));
-	fputc('\n', script);
-	for (size_t i = 0; i < chart->names.count; i++) {
-		for_each(at, lines[i].point, lines[i].points) {
-			if (!isnan(at->value))
-				fprintf(script, "%.3f %e", at->time, at->value);
-			fputc('\n', script);
-		}
-		fputs("e\n", script);
-	}
-}
-
-char *chart_svg(const struct chart *chart, bool dated)
-{
-	struct blob picture __autoblob = {};
-	const char *body = NULL;
-	FILE *script = tmpfile();
-
-	if (!script)
-		die("cannot make a temporary file: %s", strerror(errno));
-	write_script(script, chart, dated);
-	rewind(script);
-	/* Whatever ~/.gnuplot says */
-	if (!program_run("gnuplot --default-settings", script, BIT(STDOUT_FILENO), &picture))
-		body = strstr(picture.data, "<g ");
-	fclose(script);
-	/* Ours scales with the page, and has no title to pop up. */
-	return body ? xasprintf("<svg viewBox=\"0 0 %d %d\" role=\"img\">\n%s", WIDTH, HEIGHT, body) : NULL;
+	free(chart->title);
+	trace_free(&chart->band);
+	trace_free(&chart->machine);
 }

@@ -1,27 +1,43 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Charts, drawn by gnuplot. */
-#ifndef REPORT_CHART_H
-#define REPORT_CHART_H
+/* What a chart shows. */
+#ifndef _CHART_H
+#define _CHART_H
 
-#include "fwpmu-report/report.h"
+#include "fwpmu-report/cast.h"
 
-/* @unit is that of its first figure. */
+/**
+ * struct chart - figures over a report's time
+ * @title: what they are, with their unit
+ * @lines: the machine's figures, or some places'; none if there is nothing to show
+ * @count: how many
+ * @band: from the lowest to the highest of the other places
+ * @others: how many those are
+ * @machine: has the times without any reading
+ * @time: the axis
+ * @dated: it is not from the log's start
+ * @low: the other axis
+ * @high: likewise
+ * @limit: a value to mark on it, or 0
+ */
 struct chart {
-	const char *unit;
-	struct strings names;
-	struct trace *lines;
+	char *title;
+	struct chart_line {
+		struct trace trace;
+		char *name;
+		int colour;
+	} *lines;
+	size_t count;
+	struct trace band;
+	size_t others;
+	struct trace machine;
+	struct stretch time;
+	bool dated;
+	double low, high, limit;
 };
 
-/* @text names metrics and groups.  There are no lines if the section has none of them. */
-struct chart chart_of(const struct report *report, const struct section *section,
-		      const struct panel *panel, const char *text);
+/* @text is one of a @view's Charts, or without that a metric. */
+struct chart chart_of(const struct report *report, const struct section *section, const struct view *view,
+		      const char *text, const struct cast *cast);
 void chart_free(struct chart *chart);
 
-const char *chart_colour(size_t line);
-/*
- * An <svg> element to free, or NULL if gnuplot cannot be run.
- * It is given numbers only, never a name from a log.
- */
-char *chart_svg(const struct chart *chart, bool dated);
-
-#endif /* REPORT_CHART_H */
+#endif /* _CHART_H */

@@ -1,13 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The ways to write a report, or with a @count of 2 a comparison. */
-#ifndef REPORT_OUTPUT_H
-#define REPORT_OUTPUT_H
+/* The ways to write what was asked for. */
+#ifndef _OUTPUT_H
+#define _OUTPUT_H
 
 #include "fwpmu-report/report.h"
 
-void report_text(const struct report *reports, size_t count);
-void report_html(const struct report *reports, size_t count, const char *path);
-json_t *report_json(const struct report *report);
-json_t *comparison_json(const struct report *pair);
+/* One log, two to compare, or any number side by side */
+struct reports {
+	enum { SINGLE, COMPARED, SIDE_BY_SIDE } form;
+	struct report *item;
+	size_t count;
+};
 
-#endif /* REPORT_OUTPUT_H */
+void report_text(const struct reports *reports);
+void report_html(const struct reports *reports, const char *path);
+void report_csv(const struct reports *reports);
+json_t *reports_json(const struct reports *reports);
+
+#endif /* _OUTPUT_H */

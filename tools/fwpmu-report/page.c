@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a report says, and in which order, whatever shows it. */
+#include "fwpmu-report/findings.h"
 #include "fwpmu-report/page.h"
 #include "fwpmu-report/views.h"
 #include "lib/model/names.h"
@@ -7,37 +8,30 @@
 /* How many a terminal gets, and a web page */
 #define PLACES_SHOWN(page)	((page)->brief ? 8u : 32u)
 #define GAPS_SHOWN(page)	((page)->brief ? 8u : REPORT_GAPS_MAX)
+#define FINDINGS_SHOWN		5
+/* A longer name gives way to the metric's heading. */
+#define NAME_WIDTH		24
 
-__printf(3, 4)
-static void say(struct page *page, void (*how)(struct page *, const char *), const char *fmt, ...)
+void say(struct page *page, void (*how)(struct page *, const char *), const char *fmt, ...)
 {
 	char *text __autofree = formatted(fmt);
 
 	how(page, text);
 }
 
-static char *duration(double seconds)
-{
-	return seconds < 120 ? xasprintf("%.3g s", seconds) :
-	       seconds < 7200 ? xasprintf("%.3g min", seconds / 60) :
-	       seconds < 172800 ? xasprintf("%.3g h", seconds / 3600) :
-	       xasprintf("%.1f days", seconds / 86400);
-}
-
-static void name_cell(struct table *table, const struct figure *figure)
+char *figure_label(const struct figure *figure)
 {
 	const struct metric *metric = figure->metric;
+	const char *name = strlen(metric->name) > NAME_WIDTH && !figure->sheet->modifiers ? metric->heading :
+											    figure_name(figure);
 
 	/* Those say it themselves. */
 	if (!*metric->unit || strstr(metric->unit, "/instruction"))
-		table_cell(table, "%s", figure_name(figure));
-	else
-		table_cell(table, "%s %s", figure_name(figure),
-			   strcmp(metric->unit, "1/s") ? metric->unit : "/s");
+		return xstrdup(name);
+	return xasprintf("%s %s", name, strcmp(metric->unit, "1/s") ? metric->unit : "/s");
 }
 
-/* Each heading begins with '<' for text, or '>' for numbers. */
-static struct table table_of(const char *const *headings)
+struct table table_of(const char *const *headings)
 {
 	struct table table = {};
 
@@ -46,81 +40,139 @@ static struct table table_of(const char *const *headings)
 	return table;
 }
 
-#define TABLE(...)	table_of((const char *const []){ __VA_ARGS__, NULL })
-
-static void show_span(struct page *page, const struct report *report, const char *lead)
+char *span_text(const struct report *report)
 {
 	char *length __autofree = duration(report->end - report->start);
-	char *title __autofree = xasprintf("%s%s", lead, report->files.item[0]);
+	char *missing __autofree = duration(report->missing);
 	char *from __autofree = clock_text(report->first, "%F %T");
 	char *to __autofree = clock_text(report->last, !report->last.zoned ? "%F %T" :
 					 report->last.offset ? "%F %T %z" : "%F %T UTC");
 	const struct log *log = &report->log;
 
-	if (report->files.count > 1)
-		append(&title, " ", "and %zu more", report->files.count - 1);
-	page->heading(page, 1, title);
-	say(page, page->text, "%s%s%s, %s to %s (%s, %llu interval%s)", log->format,
-	    log->machine ? " on " : "", log->machine ?: "", from, to, length, log->intervals,
-	    plural(log->intervals));
+	if (report->missing)
+		append(&length, " ", "with %s missing", missing);
+	return xasprintf("%s%s%s, %s to %s (%s, %llu interval%s)", log->format, log->machine ? " on " : "",
+			 log->machine ?: "", from, to, length, report->intervals, plural(report->intervals));
 }
 
-static void show_figures(struct page *page, const struct figures *figures)
+void show_findings(struct page *page, const struct report *report)
 {
-	struct table table __autotable = TABLE("<", ">whole log", ">median", ">95th", ">peak", "<at");
+	struct findings findings __autofindings = findings_of(report);
 
-	for (size_t i = 0; i < figures->count; i++) {
-		const struct figure *figure = figures->item[i];
-		struct tally *tally = tally_of(figure);
+	for_each(finding, findings.item, min_t(size_t, findings.count, FINDINGS_SHOWN))
+		page->finding(page, finding->text, finding_is_grave(finding));
+	if (!findings.count)
+		page->finding(page, "Nothing stands out.", false);
+	if (findings.count > FINDINGS_SHOWN)
+		say(page, page->text, "--json has %zu more.", findings.count - FINDINGS_SHOWN);
+}
 
-		name_cell(&table, figure);
-		table_take(&table, figure_text(figure, tally_whole(figure)));
-		table_take(&table, figure_text(figure, spread_median(&tally->spread)));
-		table_take(&table, figure_text(figure, spread_percentile(&tally->spread, 95)));
-		table_take(&table, figure_text(figure, tally->peak));
-		table_take(&table, isnan(tally->peak) ? xstrdup("-") :
-			   clock_text(tally->peak_clock, "%m-%d %T"));
+static void time_cell(struct table *table, const struct report *report, double peak, struct clock clock)
+{
+	table_take(table, isnan(peak) ? xstrdup("-") : report_time(report, clock, NULL));
+}
+
+static void show_figures(struct page *page, const struct report *report, const struct figures *figures)
+{
+	struct table table __autotable = TABLE(tally_places(figures->item[0]) > 1 ? "<all together" : "<",
+					       ">whole log", ">median", ">95th", ">peak", "<at");
+
+	for_each(figure, figures->item, figures->count) {
+		struct tally *tally = tally_of(*figure);
+
+		table_take(&table, figure_label(*figure));
+		table_take(&table, figure_text(*figure, tally_whole(*figure)));
+		table_take(&table, figure_text(*figure, spread_median(&tally->spread)));
+		table_take(&table, figure_text(*figure, spread_percentile(&tally->spread, 95)));
+		table_take(&table, figure_text(*figure, tally->peak));
+		time_cell(&table, report, tally->peak, tally->peak_clock);
 	}
 	page->table(page, &table);
 }
 
-static void show_places(struct page *page, const struct panel *panel, const struct figure *by)
+static void show_peaks(struct page *page, const struct report *report, const struct figures *figures)
 {
-	struct ranking ranking = panel_rank(panel, by);
+	struct table table __autotable = TABLE("<in one place", ">peak", "<where", "<at");
+
+	for_each(figure, figures->item, figures->count) {
+		size_t place;
+		const struct place_tally *top = tally_top(*figure, &place);
+
+		if (!top || tally_places(*figure) < 2)
+			continue;
+		table_take(&table, figure_label(*figure));
+		table_take(&table, figure_text(*figure, top->peak));
+		table_take(&table, place_text((*figure)->sheet, (*figure)->sheet->reading[place]->id));
+		time_cell(&table, report, top->peak, top->peak_clock);
+	}
+	if (table.cells.count > table.columns)
+		page->table(page, &table);
+}
+
+static void add_peak(struct table *table, const struct report *report, const struct figures *worst,
+		     size_t place)
+{
+	const struct figure *figure = worst_in(worst, place);
+	const struct place_tally *tally = &tally_of(figure)->place[place];
+
+	char *peak __autofree = figure_text(figure, tally->peak);
+
+	table_cell(table, worst->count > 1 ? "%s on %s" : "%s", peak, figure->metric->heading);
+	time_cell(table, report, tally->peak, tally->peak_clock);
+}
+
+static void show_places(struct page *page, const struct report *report, const struct panel *panel,
+			const struct figures *worst)
+{
+	struct ranking ranking = rank_by_peak(worst);
+	size_t shown = min_t(size_t, ranking.count, PLACES_SHOWN(page));
+	const struct sheet *sheet = panel->sheet;
 	struct table table __autotable = {};
 
-	table_left(&table, 0, "%s", panel->sheet->scope->name);
-	for (size_t i = 0; i < panel->shown.count; i++)
-		table_right(&table, 0, "%s", panel->shown.item[i]->metric->heading);
-	for (size_t i = 0; i < ranking.count && i < PLACES_SHOWN(page); i++) {
-		table_take(&table, place_label(panel->sheet->scope,
-					       panel->sheet->reading[ranking.place[i]]->id, 0));
-		panel_cells(panel, &table, ranking.place[i]);
+	table_left(&table, 0, "%s", sheet->scope->name);
+	table_right(&table, 0, worst->count > 1 ? "peak" : "peak %s", worst->item[0]->metric->heading);
+	table_left(&table, 0, "at");
+	for_each(figure, panel->shown.item, panel->shown.count)
+		table_right(&table, 0, "%s", (*figure)->metric->heading);
+	for_each(place, ranking.place, shown) {
+		table_take(&table, place_label(sheet->scope, sheet->reading[*place]->id, 0));
+		add_peak(&table, report, worst, *place);
+		panel_cells(panel, &table, *place);
 	}
-	if (ranking.count > 1)
+	if (ranking.count > shown)
+		say(page, page->text, "The %zu of %zu with the highest peaks, and their whole log; --csv has all:",
+		    shown, ranking.count);
+	else if (shown > 1)
+		say(page, page->text, "Each %s by its peak, and its whole log:", sheet->scope->name);
+	if (shown > 1)
 		page->table(page, &table);
-	if (ranking.count > PLACES_SHOWN(page))
-		say(page, page->text, "The %u of %zu with the highest %s; --json has all.",
-		    PLACES_SHOWN(page), ranking.count, by->metric->name);
 	free(ranking.place);
+}
+
+char *panel_heading(const struct panel *panel)
+{
+	char *title = xasprintf("%s (%s)", panel_title(panel), panel->sheet->pmu);
+
+	if (panel->sheet->modifiers)
+		append(&title, ", ", "counted with :%s", panel->sheet->modifiers);
+	return title;
 }
 
 static void show_section(struct page *page, const struct report *report, const struct section *section)
 {
-	for (size_t i = 0; i < section->panel_count; i++) {
-		const struct panel *panel = &section->panels[i];
+	for_each(panel, section->panels, section->panel_count) {
+		char *title __autofree = panel_heading(panel);
+		struct figures worst = worst_figures(section, panel);
 
-		char *title __autofree = xasprintf("%s (%s)", panel_title(panel), section->sheet->pmu);
-
-		if (section->sheet->modifiers)
-			append(&title, ", ", "counted with :%s", section->sheet->modifiers);
 		page->heading(page, 2, title);
 		if (page->charts)
-			page->charts(page, report, section, panel);
-		show_figures(page, &panel->shown);
+			page->charts(page, report, (const struct section *[]){ section, NULL }, panel);
+		show_figures(page, report, &panel->shown);
+		show_peaks(page, report, &panel->shown);
 		/* Whoever asks perf for cgroups or threads wants to see them. */
 		if (panel->view || section->sheet->scope->like)
-			show_places(page, panel, ranked_by(section, panel));
+			show_places(page, report, panel, &worst);
+		free(worst.item);
 	}
 }
 
@@ -167,7 +219,7 @@ static void show_class(struct page *page, const struct view *view, const struct 
 		    view->heading, when, class, behind);
 }
 
-static void show_verdicts(struct page *page, const struct report *report)
+void show_verdicts(struct page *page, const struct report *report)
 {
 	char *hour __autofree = report->busiest ? clock_text(busiest_start(report), "%F %T") : NULL;
 	char *when __autofree = hour ?
@@ -182,76 +234,66 @@ static void show_verdicts(struct page *page, const struct report *report)
 	}
 }
 
-static void show_formulas(struct page *page, const struct report *report)
+static void show_rules(struct page *page, const struct library *library)
+{
+	struct table table __autotable = TABLE("<rule", "<gravity", "<holds in");
+
+	for_each(rule, library->rules, library->rule_count) {
+		if (!rule->gravity)
+			continue;
+		table_cell(&table, "%s", rule->name);
+		table_cell(&table, rule->gravity >= GRAVE ? "%d, grave" : "%d", rule->gravity);
+		table_take(&table, rule_condition(rule));
+	}
+	page->heading(page, 2, "Rules for findings");
+	page->table(page, &table);
+	page->text(page, "A finding says what went together, not what caused it.");
+}
+
+static void add_formulas(struct table *table, const struct section *section, struct strings *seen)
+{
+	for_each(figure, section->figures.item, section->intervals ? section->figures.count : 0) {
+		const struct metric *metric = (*figure)->metric;
+
+		char *both __autofree = xasprintf("%s %s", metric->name, metric->text);
+
+		if (!strings_add_once(seen, both))
+			continue;
+		table_cell(table, "%s", metric->name);
+		table_cell(table, "%s", metric->description);
+		table_cell(table, metric->scale == 1 ? "%s" : "(%s) * %g", metric->text, metric->scale);
+		table_cell(table, "%s", metric->source);
+	}
+}
+
+void show_method(struct page *page, const struct report *reports, size_t count)
 {
 	struct table table __autotable = TABLE("<metric", "<meaning", "<formula", "<source");
+	struct strings seen __autostrings = {};
 
-	for_each(section, report->section, LOG_SHEETS_MAX) {
-		for (size_t i = 0; section->intervals && i < section->figures.count; i++) {
-			const struct metric *metric = section->figures.item[i]->metric;
-
-			table_cell(&table, "%s", metric->name);
-			table_cell(&table, "%s", metric->description);
-			table_cell(&table, metric->scale == 1 ? "%s" : "(%s) * %g", metric->text,
-				   metric->scale);
-			table_cell(&table, "%s", metric->source);
-		}
-	}
+	for_each(report, reports, count)
+		for_each(section, report->section, LOG_SHEETS_MAX)
+			add_formulas(&table, section, &seen);
+	show_rules(page, &reports->library);
 	page->heading(page, 2, "Formulas");
 	page->table(page, &table);
 	page->text(page, "A figure for the whole log is its formula over the sums of the counts. 'fwpmu metrics' explains the names that stand for several events.");
 }
 
-/* A terminal shows the end of a text first, and a browser the beginning. */
-static void show_report(struct page *page, const struct report *report, const char *lead)
+/* In a terminal the class comes last, where the eye rests. */
+void show_report(struct page *page, const struct report *report)
 {
-	show_span(page, report, lead);
-	if (!page->brief)
+	char *span __autofree = span_text(report);
+
+	page->text(page, span);
+	show_findings(page, report);
+	if (page->brief)
+		page->text(page, "'fwpmu metrics' shows the rules for findings.");
+	else
 		show_verdicts(page, report);
 	for_each(section, report->section, LOG_SHEETS_MAX)
 		show_section(page, report, section);
 	show_gaps(page, report);
-	(page->brief ? show_verdicts : show_formulas)(page, report);
-}
-
-static void show_outline(struct page *page, const struct report *report, const char *lead)
-{
-	show_span(page, report, lead);
-	if (report->gap_count)
-		say(page, page->text, "It has %llu gap%s.", report->gap_count,
-		    plural(report->gap_count));
-	show_verdicts(page, report);
-}
-
-static void show_changes(struct page *page, const struct report *pair)
-{
-	struct table table __autotable = TABLE("<", ">before", ">after", ">change", ">");
-	struct change *changes __autofree = NULL;
-	size_t count = report_compare(pair, &changes);
-
-	for_each(c, changes, count) {
-		const struct figure *figure = c->figure[0] ?: c->figure[1];
-
-		char *amount __autofree = figure_text(figure, c->amount);
-
-		name_cell(&table, figure);
-		table_take(&table, figure_text(figure, c->value[0]));
-		table_take(&table, figure_text(figure, c->value[1]));
-		table_cell(&table, "%s%s", c->amount > 0 ? "+" : "", amount);
-		table_cell(&table, isfinite(c->percent) ? "%+.1f%%" : "-", c->percent);
-	}
-	page->heading(page, 1, "Before and after, each for the whole log");
-	page->table(page, &table);
-}
-
-void page_show(struct page *page, const struct report *reports, size_t count)
-{
-	if (count == 1) {
-		show_report(page, reports, "");
-		return;
-	}
-	show_changes(page, reports);
-	for (size_t i = 0; i < count; i++)
-		(page->brief ? show_outline : show_report)(page, &reports[i],
-							   i ? "After: " : "Before: ");
+	if (page->brief)
+		show_verdicts(page, report);
 }

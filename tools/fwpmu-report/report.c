@@ -1,44 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* All that a report says of a log, gathered in one pass. */
 #include <math.h>
-#include <time.h>
 
 #include "fwpmu-report/report.h"
 #include "fwpmu-report/views.h"
 #include "lib/model/names.h"
 
-#define HOUR		3600
 /* Of the events that no metric uses, so many get figures of their own */
 #define LOOSE_MAX	32
 #define METRICS_MAX	1024
-
-char *clock_text(struct clock clock, const char *format)
-{
-	time_t time = llround(clock.shown);
-	char text[64] = "";
-	struct tm tm = {};
-
-	if (!clock.dated)
-		return xasprintf("+%lld:%02d:%02d", (long long)time / HOUR, (int)(time / 60 % 60),
-				 (int)(time % 60));
-	gmtime_r(&time, &tm);
-	tm.tm_gmtoff = clock.offset;
-	strftime(text, sizeof(text), format, &tm);
-	return xstrdup(text);
-}
-
-/* A view that ranks places by a metric, and gives it a chart alone, draws each place. */
-static bool charts_places(const struct library *library, const char *scope, const char *name)
-{
-	for (size_t i = 0; i < library->view_count; i++) {
-		const struct view *view = &library->views[i];
-
-		if (strings_has(&view->scopes, scope) && strings_has(&view->rank, name) &&
-		    strings_has(&view->charts, name))
-			return true;
-	}
-	return false;
-}
 
 static void try_metric(struct report *report, struct section *section, const char *name)
 {
@@ -57,8 +27,7 @@ static void try_metric(struct report *report, struct section *section, const cha
 	}
 	if (report->charts) {
 		tally->series = xcalloc(1, sizeof(*tally->series));
-		tally->chart_places = charts_places(&report->library, scope_kind(section->sheet->scope),
-						    name);
+		tally->chart_places = views_chart_places(&report->library, section->sheet, name);
 	}
 	push(section->figures.item, section->figures.count, &tally->figure);
 }
@@ -105,14 +74,12 @@ static void fit_section(struct report *report, struct section *section)
 		try_metric(report, section, event);
 	}
 	section->columns = events->count;
+	lookouts_fit(&section->lookouts, &report->library, sheet, &section->figures);
 }
 
 struct clock gap_start(const struct report_gap *gap)
 {
-	struct clock from = gap->clock;
-
-	from.shown -= gap->to - gap->from;
-	return from;
+	return clock_before(gap->clock, gap->to - gap->from);
 }
 
 static void close_gap(struct report *report, struct report_gap *gap)
@@ -157,12 +124,12 @@ static bool survey(struct section *section, const struct sheet *sheet, struct re
 	}
 	gap->from = gap->to - sheet_seconds(sheet);
 	if (first) {
-		char *label __autofree = place_label(sheet->scope, first->id, 0);
+		char *place __autofree = place_text(sheet, first->id);
 
 		gap->cause = gap_name(first->gap);
 		gap->where = xstrdup(sheet->pmu);
 		if (gaps < present)
-			append(&gap->where, ", ", "%s %s", sheet->scope->name, label);
+			append(&gap->where, ", ", "%s", place);
 		if (gaps < present && gaps > 1)
 			append(&gap->where, " ", "and %zu more", gaps - 1);
 	}
@@ -203,16 +170,44 @@ static void take_span(struct report *report, const struct log *log, double from)
 	}
 }
 
-static void take_section(struct report *report, const struct log *log, size_t index)
+static void take_blank(struct section *section, struct moment moment)
+{
+	section->missing += moment.to - moment.from;
+	lookouts_blank(&section->lookouts, moment);
+}
+
+/* The one place that --only has left is not the machine. */
+static bool is_blank(const struct sheet *sheet)
+{
+	size_t present = 0;
+
+	for_each(reading, sheet->reading, sheet->count) {
+		if ((*reading)->present && !reading_is_blank(*reading))
+			return false;
+		present += (*reading)->present;
+	}
+	return present > 1 || sheet->count == 1;
+}
+
+/* What comes before --from tells what is usual. */
+static void glance_at(struct section *section, const struct log *log)
+{
+	struct moment moment = { log->end - sheet_seconds(section->sheet), log->end, log->clock };
+
+	if (log->untimed)
+		return;
+	for_each(figure, section->figures.item, section->figures.count)
+		tally_glance(tally_of(*figure));
+	lookouts_take(&section->lookouts, section->sheet, moment);
+}
+
+static void take_section(struct report *report, const struct log *log, struct section *section)
 {
 	struct report_gap now = { .to = log->end, .clock = log->clock };
-	struct section *section = &report->section[index];
-	const struct sheet *sheet = log->sheet[index];
+	const struct sheet *sheet = section->sheet;
 	double shift, hour, slack;
+	struct moment moment;
 
-	section->sheet = log->sheet[index];
-	if (section->columns < sheet->events.count)
-		fit_section(report, section);
 	if (!survey(section, sheet, &now))
 		return;
 	take_span(report, log, now.from);
@@ -231,6 +226,7 @@ static void take_section(struct report *report, const struct log *log, size_t in
 					    xstrdup(sheet->pmu) };
 
 		hole.clock.shown -= now.to - now.from;
+		take_blank(section, (struct moment){ hole.from, hole.to, hole.clock, true });
 		add_gap(report, &section->gap, hole);
 		for (size_t i = 0; i < section->figures.count; i++)
 			tally_hole(tally_of(section->figures.item[i]),
@@ -252,22 +248,57 @@ static void take_section(struct report *report, const struct log *log, size_t in
 	for (size_t i = 0; i < section->figures.count; i++)
 		tally_add(tally_of(section->figures.item[i]), log->clock,
 			  (struct stretch){ now.from + shift, now.to + shift }, log->untimed);
+	moment = (struct moment){ now.from, now.to, log->clock, true };
+	if (is_blank(sheet))
+		take_blank(section, moment);
+	else
+		lookouts_take(&section->lookouts, sheet, moment);
 	section->end = now.to;
 	section->intervals++;
 }
 
-void report_take(const struct log *log, void *report)
+void report_take(const struct log *log, void *context)
 {
-	for (size_t i = 0; i < log->sheet_count; i++)
-		take_section(report, log, i);
+	struct report *report = context;
+	enum when when = sieve_time(&report->sieve, &report->log);
+	bool any = false;
+
+	sieve_hide(&report->sieve, log);
+	for (size_t i = 0; when != TOO_LATE && i < log->sheet_count; i++) {
+		struct section *section = &report->section[i];
+		u64 before = section->intervals;
+
+		section->sheet = log->sheet[i];
+		if (section->columns < section->sheet->events.count)
+			fit_section(report, section);
+		if (when == IN_TIME)
+			take_section(report, log, section);
+		else
+			glance_at(section, log);
+		any |= section->intervals > before;
+	}
+	sieve_restore(&report->sieve, log);
+	report->intervals += any;
 }
 
-static struct figure *whole_named(const struct report *report, const char *name)
+struct figure *whole_named(const struct report *report, const char *name)
 {
 	for_each(figure, report->whole.item, report->whole.count)
 		if (!strcmp(figure_name(*figure), name))
 			return *figure;
 	return NULL;
+}
+
+struct figures whole_figures(const struct report *reports, size_t count)
+{
+	struct strings names __autostrings = {};
+	struct figures all = {};
+
+	for_each(report, reports, count)
+		for_each(figure, report->whole.item, report->whole.count)
+			if (strings_add_once(&names, figure_name(*figure)))
+				push(all.item, all.count, *figure);
+	return all;
 }
 
 static void add_to_whole(struct report *report, const struct section *section)
@@ -281,13 +312,29 @@ static void add_to_whole(struct report *report, const struct section *section)
 			push(report->whole.item, report->whole.count, *figure);
 		else if (first->sheet->scope == section->sheet->scope)
 			log_note(&report->log, 0,
-				 "Several PMUs have some metrics, such as %s. The summary and --compare give only the first's, here that of %s",
+				 "Several PMUs have some metrics, such as %s. The summary gives only the first's, here that of %s",
 				 figure_name(first), first->sheet->pmu);
 	}
 }
 
+static void check_sieve(struct report *report)
+{
+	char *name __autofree = report_name(report);
+	char *unmet __autofree = sieve_unmet(&report->sieve);
+	char *start __autofree = clock_text(report->sieve.start, "%F %T");
+	char *end __autofree = clock_text(report->log.clock, "%F %T");
+
+	if (!report->intervals && unmet)
+		die("%s has no %s", name, unmet);
+	if (!report->intervals)
+		die("%s has no interval in that time: it runs from %s to %s", name, start, end);
+	if (unmet)
+		log_note(&report->log, 0, "The log has no %s", unmet);
+}
+
 void report_finish(struct report *report)
 {
+	check_sieve(report);
 	/* Figures of all the work come before those of a part of it. */
 	for (int part = 0; part < 2; part++)
 		for_each(s, report->section, LOG_SHEETS_MAX)
@@ -297,22 +344,16 @@ void report_finish(struct report *report)
 	for_each(s, report->section, LOG_SHEETS_MAX) {
 		close_hour(s);
 		close_gap(report, &s->gap);
+		lookouts_finish(&s->lookouts);
 		if (!s->intervals)
 			continue;
-		if (!report->busiest && s->busiest_cycles && !s->sheet->modifiers)
+		report->missing = fmax(report->missing, s->missing);
+		if (!report->busiest && s->intervals > 1 && s->busiest_cycles && !s->sheet->modifiers)
 			report->busiest = s;
 		s->panel_count = views_fit(&report->library, s->sheet, &s->figures, &s->panels);
 		views_explain(&report->library, &report->log, s->sheet, &s->figures, &report->notes);
 	}
 	views_explain_asked(report);
-}
-
-const struct figure *ranked_by(const struct section *section, const struct panel *panel)
-{
-	const struct strings *rank = panel->view ? &panel->view->rank : &(struct strings){};
-
-	return (rank->count ? figures_find(&section->figures, rank->item[0]) : NULL) ?:
-	       panel->shown.item[0];
 }
 
 struct clock busiest_start(const struct report *report)
@@ -324,31 +365,28 @@ struct clock busiest_start(const struct report *report)
 	return clock;
 }
 
-static struct change change_of(const struct report *pair, const char *name)
+char *report_time(const struct report *report, struct clock clock, const struct clock *since)
 {
-	struct change change = {};
-	bool classes = false;
+	double day = floor((since ?: &report->first)->shown / DAY), span = report->end - report->start;
+	/* The midnight at its end belongs to a day. */
+	bool dated = (since ? clock : report->last).shown > (day + 1) * DAY + 1;
+	char *format __autofree = xasprintf("%s%s", !dated ? "" : span > 300 * DAY ? "%F " : "%b %-d ",
+					    span < 59 * report->intervals ? "%T" : "%H:%M");
 
-	for (int i = 0; i < 2; i++) {
-		change.figure[i] = whole_named(&pair[i], name);
-		change.value[i] = change.figure[i] ? tally_whole(change.figure[i]) : NAN;
-		classes |= change.figure[i] && figure_class(change.figure[i], change.value[i]);
-	}
-	change.amount = classes ? NAN : change.value[1] - change.value[0];
-	change.percent = 100 * change.amount / fabs(change.value[0]);
-	return change;
+	return clock_text(clock, format);
 }
 
-size_t report_compare(const struct report *pair, struct change **changes)
+char *report_name(const struct report *report)
 {
-	struct strings names __autostrings = {};
-	size_t count = 0;
+	return xasprintf(report->files.count > 1 ? "%s and %zu more" : "%s", report->files.item[0],
+			 report->files.count - 1);
+}
 
-	for_each(report, pair, 2)
-		for (size_t i = 0; i < report->whole.count; i++)
-			if (strings_add_once(&names, figure_name(report->whole.item[i])))
-				push(*changes, count, change_of(pair, names.item[count]));
-	return count;
+char *place_text(const struct sheet *sheet, const char *id)
+{
+	char *label __autofree = place_label(sheet->scope, id, 0);
+
+	return xasprintf("%s %s", sheet->scope->name, label);
 }
 
 void report_free(struct report *report)
@@ -359,12 +397,14 @@ void report_free(struct report *report)
 		while (s->panel_count)
 			free(s->panels[--s->panel_count].shown.item);
 		free(s->figures.item);
+		lookouts_free(&s->lookouts);
 		free(s->panels);
 		free(s->total);
 		free(s->gap.where);
 	}
 	for (size_t i = 0; i < REPORT_GAPS_MAX; i++)
 		free(report->gaps[i].where);
+	sieve_free(&report->sieve);
 	free(report->whole.item);
 	strings_free(&report->notes);
 	strings_free(&report->files);

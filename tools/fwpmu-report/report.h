@@ -3,8 +3,8 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "fwpmu-report/tally.h"
-#include "lib/log/log.h"
+#include "fwpmu-report/choice.h"
+#include "fwpmu-report/episode.h"
 #include "lib/model/panel.h"
 
 #define REPORT_GAPS_MAX	100
@@ -28,6 +28,8 @@ struct report_gap {
  * @intervals: with a reading
  * @end: of the last one
  * @gap: the last one
+ * @lookouts: for findings
+ * @missing: the time for which no place has readings
  * @hour: the present one's start, on the log's own clock
  * @lead: how far that clock is ahead of the one that does not jump
  * @busiest_hour: that with the most cycles
@@ -43,14 +45,17 @@ struct section {
 	u64 intervals;
 	double end;
 	struct report_gap gap;
+	struct lookouts lookouts;
+	double missing;
 	double hour, lead, busiest_hour, busiest_cycles;
 };
 
 /**
- * struct report - a log so far.  Set the first three.  Every string is fit for a terminal.
+ * struct report - a log so far.  Set the first four.  Every string is fit for a terminal.
  * @library: gains a metric for each event that no other uses
  * @log: with report_take() as its take()
  * @charts: keep series
+ * @sieve: what is left out
  * @files: the log's, by name
  * @section: by the log's sheets
  * @first: the clock at the earliest start
@@ -58,6 +63,8 @@ struct section {
  * @start: the first on the clock that does not jump
  * @end: likewise
  * @shift: from that clock to the one that charts show
+ * @intervals: that were taken
+ * @missing: the most of any section
  * @gaps: the first REPORT_GAPS_MAX
  * @gap_count: all
  * @notes: what a reader of the figures should know
@@ -68,10 +75,13 @@ struct report {
 	struct library library;
 	struct log log;
 	bool charts;
+	struct sieve sieve;
 	struct strings files;
 	struct section section[LOG_SHEETS_MAX];
 	struct clock first, last;
 	double start, end, shift;
+	u64 intervals;
+	double missing;
 	struct report_gap gaps[REPORT_GAPS_MAX];
 	u64 gap_count;
 	struct strings notes;
@@ -80,24 +90,21 @@ struct report {
 };
 
 void report_take(const struct log *log, void *report);
-/* After the last file */
+/* After the last file.  Dies if the sieve has left nothing. */
 void report_finish(struct report *report);
 void report_free(struct report *report);
 
-/* The figure that a view's places are ranked by */
-const struct figure *ranked_by(const struct section *section, const struct panel *panel);
+/* One of @whole, or NULL */
+struct figure *whole_named(const struct report *report, const char *name);
+/* The first of each name in several reports, in a list to free */
+struct figures whole_figures(const struct report *reports, size_t count);
 struct clock gap_start(const struct report_gap *gap);
 struct clock busiest_start(const struct report *report);
-/* As strftime() gives it, to free; "+H:MM:SS" in a log without dates */
-char *clock_text(struct clock clock, const char *format);
-
-/* One metric in two reports.  A figure is NULL, and a number NAN, where there is none. */
-struct change {
-	const struct figure *figure[2];
-	double value[2], amount, percent;
-};
-
-/* A change for each metric that either has, as an array to free.  Returns how many. */
-size_t report_compare(const struct report *pair, struct change **changes);
+/* These are to free.  As short as the report allows, and without the date if that is @since's. */
+char *report_time(const struct report *report, struct clock clock, const struct clock *since);
+/* "day.csv and 2 more" */
+char *report_name(const struct report *report);
+/* "chip 0" */
+char *place_text(const struct sheet *sheet, const char *id);
 
 #endif /* REPORT_REPORT_H */

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One figure over a whole log. */
 #include "fwpmu-report/tally.h"
+#include "lib/log/log.h"
 #include "lib/model/fit.h"
 
 /* After so many gaps in a row, a place that may leave has left. */
 #define GONE_AFTER	2
+/* For so many gaps, the machine has no ratio if a place's absence shifts that by so much. */
+#define MISSED_FOR	30
+#define SHIFT_MAX	0.02
 
 /* Is the figure another with counts, or time, that are so many times larger? */
 static bool depends(const struct figure *figure, double counts, double seconds)
@@ -38,7 +42,8 @@ struct tally *tally_new(struct sheet *sheet, const struct library *library, cons
 	*tally = (struct tally){
 		.figure = figure, .name = xstrdup(figure.metric->name),
 		.adds_up = depends(&figure, 2, 1), .timed = sheet->levels || depends(&figure, 1, 2),
-		.now = sum_new(&figure), .hour = sum_new(&figure), .peak = NAN, .busiest = NAN,
+		.now = sum_new(&figure), .filled = sum_new(&figure), .hour = sum_new(&figure),
+		.peak = NAN, .busiest = NAN,
 	};
 	if (sheet->modifiers)
 		append(&tally->name, ":", "%s", sheet->modifiers);
@@ -56,20 +61,52 @@ static bool is_there(const struct tally *tally, size_t place)
 /* An interval on its way into a tally.  It is @whole unless a place that is there had a gap. */
 struct interval {
 	struct tally *tally;
+	struct clock clock;
 	struct stretch time;
 	bool whole;
 };
+
+static struct place_tally *place_for(struct tally *tally, size_t index)
+{
+	while (index >= tally->place_count)
+		push(tally->place, tally->place_count, (struct place_tally){ .now = NAN, .peak = NAN });
+	return &tally->place[index];
+}
+
+static void remember(struct tally *tally, size_t index, const struct sum *one)
+{
+	const struct figure *figure = &tally->figure;
+	const struct reading *reading = figure->sheet->reading[index];
+	struct place_tally *place = &tally->place[index];
+
+	if (one) {
+		place->last = place->last ?: sum_new(figure);
+		memcpy(place->last, one, struct_size(one, input, figure->inputs));
+	} else if (place->last && reading->gap && !reading->outer && place->missed <= MISSED_FOR) {
+		sum_add(figure, tally->filled, place->last, 1);
+	}
+}
+
+/* The ratio of what is left of a machine would pass for a peak or a dip of the whole. */
+static bool is_shifted(struct tally *tally, double value)
+{
+	struct sum *filled = tally->filled;
+
+	if (!filled->readings)
+		return false;
+	sum_add(&tally->figure, filled, tally->now, 1);
+	filled->seconds = tally->now->seconds;
+	return fabs(sum_figure(&tally->figure, filled) - value) > SHIFT_MAX * fabs(value);
+}
 
 static void add_place(void *context, size_t index, const struct sum *one)
 {
 	struct interval *interval = context;
 	struct tally *tally = interval->tally;
 	const struct figure *figure = &tally->figure;
-	struct place_tally *place;
+	struct place_tally *place = place_for(tally, index);
 
-	if (index == tally->place_count)
-		push(tally->place, tally->place_count, (struct place_tally){});
-	place = &tally->place[index];
+	place->now = sum_figure(figure, one);
 	if (!place->sum && !one && !figure->sheet->reading[index]->gap)
 		return;
 	place->sum = place->sum ?: sum_new(figure);
@@ -81,15 +118,29 @@ static void add_place(void *context, size_t index, const struct sum *one)
 	}
 	place->missed = one ? 0 : place->missed + 1;
 	interval->whole &= one || !is_there(tally, index);
-	if (!tally->chart_places)
+	if (!tally->adds_up)
+		remember(tally, index, one);
+	if (place->now > place->peak || isnan(place->peak)) {
+		place->peak = place->now;
+		place->peak_clock = interval->clock;
+	}
+	if (!tally->chart_places || index >= LOG_PLACES_MAX)
 		return;
 	place->series = place->series ?: xcalloc(1, sizeof(*place->series));
-	series_add(place->series, interval->time.from, interval->time.to, sum_figure(figure, one));
+	series_add(place->series, interval->time.from, interval->time.to, place->now);
+}
+
+void tally_glance(struct tally *tally)
+{
+	const struct sheet *sheet = tally->figure.sheet;
+
+	for (size_t i = 0; i < sheet->count; i++)
+		place_for(tally, i)->now = figure_of(&tally->figure, sheet->reading[i]);
 }
 
 void tally_add(struct tally *tally, struct clock clock, struct stretch time, bool untimed)
 {
-	struct interval interval = { tally, time, true };
+	struct interval interval = { tally, clock, time, true };
 	struct sum *now = tally->now;
 	double value = NAN;
 
@@ -98,6 +149,7 @@ void tally_add(struct tally *tally, struct clock clock, struct stretch time, boo
 		tally_hole(tally, time);
 		return;
 	}
+	sum_clear(&tally->figure, tally->filled);
 	sum_machine(&tally->figure, now, add_place, &interval);
 	if (now->readings) {
 		tally->seconds += now->seconds;
@@ -107,6 +159,8 @@ void tally_add(struct tally *tally, struct clock clock, struct stretch time, boo
 				tally->place[i].present += now->seconds;
 		if (interval.whole || !tally->adds_up)
 			value = sum_figure(&tally->figure, now);
+		if (is_shifted(tally, value))
+			value = NAN;
 	}
 	tally->gaps += !interval.whole || !now->readings;
 	if (!isnan(value))
@@ -115,17 +169,21 @@ void tally_add(struct tally *tally, struct clock clock, struct stretch time, boo
 		tally->peak = value;
 		tally->peak_clock = clock;
 	}
-	if (tally->series)
+	if (tally->series && now->readings)
 		series_add(tally->series, time.from, time.to, value);
+	else if (tally->series)
+		series_blank(tally->series, time.from, time.to);
 }
 
 void tally_hole(struct tally *tally, struct stretch time)
 {
 	if (tally->series)
-		series_add(tally->series, time.from, time.to, NAN);
-	for (size_t i = 0; i < tally->place_count; i++)
-		if (tally->place[i].series)
-			series_add(tally->place[i].series, time.from, time.to, NAN);
+		series_blank(tally->series, time.from, time.to);
+	for_each(place, tally->place, tally->place_count) {
+		place->now = NAN;
+		if (place->series)
+			series_add(place->series, time.from, time.to, NAN);
+	}
 }
 
 void tally_next_hour(struct tally *tally, bool was_busiest)
@@ -150,24 +208,72 @@ double tally_in_place(const struct figure *figure, size_t place)
 }
 
 /* A gap is not a time of no traffic: in a rate, each place stands for all its time. */
+static void add_share(const struct tally *tally, struct sum *all, const struct place_tally *place,
+		      int sign)
+{
+	const struct sum *sum = place->sum, *within = place->within;
+	double weight;
+
+	if (!sum || (within && within->readings == sum->readings))
+		return;
+	weight = tally->timed && sum->seconds ? place->present / sum->seconds : 1;
+	sum_add(&tally->figure, all, sum, sign * weight);
+	if (within)
+		sum_add(&tally->figure, all, within, -sign * weight);
+	all->seconds = tally->seconds;
+}
+
+static struct sum *whole_sum(const struct tally *tally)
+{
+	struct sum *all = sum_new(&tally->figure);
+
+	for_each(place, tally->place, tally->place_count)
+		add_share(tally, all, place, 1);
+	return all;
+}
+
 double tally_whole(const struct figure *figure)
 {
+	struct sum *all __autofree = whole_sum(tally_of(figure));
+
+	return sum_figure(figure, all);
+}
+
+double *tally_without_each(const struct figure *figure)
+{
+	struct sum *all __autofree = whole_sum(tally_of(figure));
+	struct sum *rest __autofree = sum_new(figure);
 	const struct tally *tally = tally_of(figure);
-	struct sum *all __autofree = sum_new(figure);
+	double *without = xcalloc(tally->place_count, sizeof(*without));
 
 	for (size_t i = 0; i < tally->place_count; i++) {
-		const struct sum *sum = tally->place[i].sum, *within = tally->place[i].within;
-		double weight;
-
-		if (!sum || (within && within->readings == sum->readings))
-			continue;
-		weight = tally->timed && sum->seconds ? tally->place[i].present / sum->seconds : 1;
-		sum_add(figure, all, sum, weight);
-		if (within)
-			sum_add(figure, all, within, -weight);
+		memcpy(rest, all, struct_size(all, input, figure->inputs));
+		add_share(tally, rest, &tally->place[i], -1);
+		without[i] = sum_figure(figure, rest);
 	}
-	all->seconds = tally->seconds;
-	return sum_figure(figure, all);
+	return without;
+}
+
+const struct place_tally *tally_top(const struct figure *figure, size_t *index)
+{
+	const struct tally *tally = tally_of(figure);
+	const struct place_tally *top = NULL;
+
+	for_each(place, tally->place, tally->place_count)
+		if (!isnan(place->peak) && (!top || place->peak > top->peak))
+			top = place;
+	if (top)
+		*index = top - tally->place;
+	return top;
+}
+
+size_t tally_places(const struct figure *figure)
+{
+	size_t count = 0;
+
+	for_each(place, tally_of(figure)->place, tally_of(figure)->place_count)
+		count += !!place->sum;
+	return count;
 }
 
 void tally_free(struct tally *tally)
@@ -176,10 +282,12 @@ void tally_free(struct tally *tally)
 		free(tally->place[i].series);
 		free(tally->place[i].sum);
 		free(tally->place[i].within);
+		free(tally->place[i].last);
 	}
 	free(tally->name);
 	free(tally->place);
 	free(tally->now);
+	free(tally->filled);
 	free(tally->hour);
 	free(tally->series);
 	spread_free(&tally->spread);

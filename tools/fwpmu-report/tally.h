@@ -14,7 +14,10 @@ struct place_tally {
 	double present;		/* their time, and that of its gaps */
 	u64 missed;		/* its gaps since its last reading */
 	struct sum *within;	/* the part of @sum that another place has too, or NULL */
+	struct sum *last;	/* its last reading, if the figure is a ratio */
 	struct series *series;	/* its own chart, or NULL */
+	double now, peak;	/* in the present interval, and the highest; or NAN */
+	struct clock peak_clock;
 };
 
 /**
@@ -24,6 +27,7 @@ struct place_tally {
  * @adds_up: twice the counts give another figure, so that part of the machine will not do
  * @timed: so does twice the time
  * @now: the present interval
+ * @filled: that with the last readings of places that have a gap
  * @hour: the present hour
  * @place: as in the sheet
  * @place_count: how many
@@ -40,7 +44,7 @@ struct tally {
 	struct figure figure;
 	char *name;
 	bool adds_up, timed;
-	struct sum *now, *hour;
+	struct sum *now, *filled, *hour;
 	struct place_tally *place;
 	size_t place_count;
 	bool chart_places;
@@ -68,6 +72,8 @@ static inline const char *figure_name(const struct figure *figure)
 struct tally *tally_new(struct sheet *sheet, const struct library *library, const char *name);
 /* Take the present interval, which ends at @clock, and which a chart shows during @time. */
 void tally_add(struct tally *tally, struct clock clock, struct stretch time, bool untimed);
+/* Only work out each place's @now, for an interval that is not taken. */
+void tally_glance(struct tally *tally);
 /* No reading at all covers this time. */
 void tally_hole(struct tally *tally, struct stretch time);
 void tally_next_hour(struct tally *tally, bool was_busiest);
@@ -76,6 +82,24 @@ void tally_free(struct tally *tally);
 /* Over the whole log: in one place, and on the whole machine */
 double tally_in_place(const struct figure *figure, size_t place);
 double tally_whole(const struct figure *figure);
+
+/* For each place, the figure of the machine without it; to free */
+double *tally_without_each(const struct figure *figure);
+
+static inline double tally_now(const struct figure *figure, size_t place)
+{
+	return place < tally_of(figure)->place_count ? tally_of(figure)->place[place].now : NAN;
+}
+
+static inline double tally_peak(const struct figure *figure, size_t place)
+{
+	return place < tally_of(figure)->place_count ? tally_of(figure)->place[place].peak : NAN;
+}
+
+/* The place with the highest peak, or NULL; *@index is then its own. */
+const struct place_tally *tally_top(const struct figure *figure, size_t *index);
+/* The places that had a reading, or a gap */
+size_t tally_places(const struct figure *figure);
 
 static inline double tally_busiest(const struct figure *figure)
 {

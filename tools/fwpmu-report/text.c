@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A report for a terminal, or for a mail. */
-#include "fwpmu-report/output.h"
-#include "fwpmu-report/page.h"
+#include "fwpmu-report/forms.h"
 #include "lib/base/terminal.h"
 
 #define WIDTH	80
 
 /* What was printed last, so that unlike things get a line between them */
-static enum { NOTHING, TITLE, HEADING, TEXT, TABLE } last;
+static enum { NOTHING, TITLE, HEADING, TEXT, FINDING, TABLE } last;
 
 static void heading(struct page *page, int level, const char *text)
 {
@@ -17,27 +16,42 @@ static void heading(struct page *page, int level, const char *text)
 
 static void paragraph(struct page *page, const char *text)
 {
-	if (last == TABLE || last == HEADING)
+	if (last == TABLE || last == HEADING || last == FINDING)
 		putchar('\n');
 	print_wrapped("", text);
 	last = TEXT;
 }
 
-static void table(struct page *page, struct table *table)
+static void finding(struct page *page, const char *text, bool grave)
 {
-	if (last == TABLE)
+	if (last == TEXT || last == TABLE)
 		putchar('\n');
-	table_spread(table, 3, WIDTH - strlen("   "));
-	table_print(table, table->space > 1 ? "  " : " ", 0);
-	last = TABLE;
+	print_wrapped(grave ? "  ! " : "  - ", text);
+	last = FINDING;
 }
 
-void report_text(const struct report *reports, size_t count)
+/* Columns that do not fit beside each other go on in another table below. */
+static void table(struct page *page, struct table *table)
+{
+	int width = WIDTH - strlen("   ");
+
+	for (size_t first = 1; first < table->columns; last = TABLE) {
+		struct table part __autotable = table_part(table, &first,
+							   table->column->width < width / 2 ? width : INT_MAX);
+
+		if (last == TABLE || last == TITLE)
+			putchar('\n');
+		table_spread(&part, 3, width);
+		table_print(&part, part.space > 1 ? "  " : " ", 0);
+	}
+}
+
+void report_text(const struct reports *reports)
 {
 	struct page page = {
-		.heading = heading, .text = paragraph, .verdict = paragraph, .table = table,
-		.brief = true,
+		.heading = heading, .text = paragraph, .verdict = paragraph, .finding = finding,
+		.table = table, .brief = true,
 	};
 
-	page_show(&page, reports, count);
+	page_show(&page, reports);
 }

@@ -6,6 +6,8 @@
 #include "lib/model/missing.h"
 #include "lib/pmu/list.h"
 
+#define EACH	"each"
+
 static bool view_fits(const struct view *view, const struct sheet *sheet, const struct figures *figures)
 {
 	size_t found = 0;
@@ -31,6 +33,8 @@ size_t views_fit(const struct library *library, const struct sheet *sheet,
 		if (view_fits(view, sheet, figures))
 			panel_show(&panel, figures, &view->metrics);
 		if (panel.shown.count)
+			panel_show(&panel, figures, &view->worst);
+		if (panel.shown.count)
 			push(*panels, count, panel);
 	}
 	for (size_t i = 0; i < figures->count; i++) {
@@ -45,6 +49,91 @@ size_t views_fit(const struct library *library, const struct sheet *sheet,
 	if (others.shown.count)
 		push(*panels, count, others);
 	return count;
+}
+
+/* Without the word, a metric that ranks the places and has a chart to itself is drawn for each. */
+static struct strings chart_metrics(const struct library *library, const struct view *view,
+				    const char *text, bool *each)
+{
+	struct strings words __autostrings = strings_split(text, " ");
+	struct strings names = {};
+
+	*each = view && (starts_with(text, EACH " ") || strings_has(&view->rank, text));
+	for_each(word, words.item, words.count) {
+		struct strings some __autostrings = library_select(library, *word);
+
+		for_each(name, some.item, some.count)
+			strings_add(&names, *name);
+	}
+	return names;
+}
+
+struct figures views_chart(const struct library *library, const struct view *view, const char *text,
+			   const struct figures *figures, bool *each)
+{
+	struct strings names __autostrings = chart_metrics(library, view, text, each);
+	struct figures found = {};
+
+	for_each(name, names.item, names.count) {
+		struct figure *figure = figures_find(figures, *name);
+		size_t place;
+
+		if (figure && (*each ? !!tally_top(figure, &place) : !isnan(tally_of(figure)->peak)))
+			push(found.item, found.count, figure);
+	}
+	return found;
+}
+
+bool views_chart_places(const struct library *library, const struct sheet *sheet, const char *name)
+{
+	for_each(view, library->views, library->view_count) {
+		if (!strings_has(&view->scopes, scope_kind(sheet->scope)))
+			continue;
+		for_each(text, view->charts.item, view->charts.count) {
+			struct strings names __autostrings = {};
+			bool each;
+
+			names = chart_metrics(library, view, *text, &each);
+			if (each && strings_has(&names, name))
+				return true;
+		}
+	}
+	return false;
+}
+
+struct figures worst_figures(const struct section *section, const struct panel *panel)
+{
+	const struct view *view = panel->view;
+	struct panel worst = {};
+
+	if (view)
+		panel_show(&worst, &section->figures, &view->worst);
+	if (view && !worst.shown.count)
+		panel_show(&worst, &section->figures, &(struct strings){ view->rank.item, !!view->rank.count });
+	if (!worst.shown.count)
+		push(worst.shown.item, worst.shown.count, panel->shown.item[0]);
+	return worst.shown;
+}
+
+const struct figure *worst_in(const struct figures *figures, size_t place)
+{
+	const struct figure *worst = figures->item[0];
+
+	for_each(figure, figures->item, figures->count)
+		if (tally_peak(*figure, place) > tally_peak(worst, place) || isnan(tally_peak(worst, place)))
+			worst = *figure;
+	return worst;
+}
+
+struct ranking rank_by_peak(const struct figures *figures)
+{
+	size_t places = figures->item[0]->sheet->count;
+
+	double *key __autofree = xcalloc(places, sizeof(*key));
+
+	for (size_t i = 0; i < places; i++)
+		key[i] = tally_peak(worst_in(figures, i), i);
+	return rank_places(key, places);
 }
 
 /* The definition of a view's verdict that is about this PMU alone, or NULL */

@@ -4,8 +4,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "fwpmu/watch/job.h"
 #include "fwpmu/watch/output.h"
+#include "fwpmu/watch/totals.h"
 #include "lib/base/progress.h"
 #include "lib/command/command.h"
 #include "lib/model/builtin.h"
@@ -19,7 +22,8 @@ static struct {
 	double interval;
 	u64 count;		/* 0 for no end */
 	const char *prometheus, *names;
-	bool csv, json;
+	bool csv, json, tables;
+	char **job;		/* the command to count for, or NULL */
 } watch = { .by = BY_PROCESSOR };
 
 /* As in perf, commas divide each of an option's values, but not between an event's slashes. */
@@ -119,8 +123,13 @@ static void use_names(void)
 
 static void parse_options(char **argv)
 {
-	const char *interval = "1", *count = NULL;
+	const char *interval = NULL, *count = NULL;
+	char **end = argv;
 
+	while (*end && strcmp(*end, "--"))
+		end++;
+	watch.job = *end && end[1] ? end + 1 : NULL;
+	*end = NULL;
 	parse_arguments(argv, (struct flag []){
 		{ "interval", 'i', .value = &interval }, { "count", 'n', .value = &count },
 		{ "view", .values = &watch.views }, { "event", 'e', .values = &watch.events },
@@ -130,7 +139,7 @@ static void parse_options(char **argv)
 		{ "json", .on = &watch.json }, { "prometheus", .value = &watch.prometheus },
 		{ "names", .value = &watch.names }, {}
 	}, 0, 0);
-	watch.interval = seconds_argument("--interval", interval);
+	watch.interval = seconds_argument("--interval", interval ?: "1");
 	watch.count = count ? number_argument("--count", count, 1, U32_MAX) : 0;
 	split_lists(&watch.views, "--view");
 	split_lists(&watch.events, "--event");
@@ -138,6 +147,9 @@ static void parse_options(char **argv)
 	split_lists(&watch.pmus, "--pmu");
 	if (watch.csv && watch.json)
 		usage_error("choose one of --csv and --json");
+	if (watch.job && count)
+		usage_error("a command ends the count by itself; leave out --count");
+	watch.tables = !watch.csv && !watch.json && !watch.prometheus && (!watch.job || interval);
 }
 
 static void choose(struct watchlist *list)
@@ -181,9 +193,11 @@ static void write_prometheus(const struct watchlist *list, const struct timespec
 }
 
 static _Atomic int stop_signal;
+static _Atomic bool from_terminal;
 
-static void on_signal(int signal)
+static void on_signal(int signal, siginfo_t *info, void *context)
 {
+	from_terminal = info->si_code == SI_KERNEL;
 	stop_signal = signal;
 }
 
@@ -198,7 +212,8 @@ static void catch_signals(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
 		struct sigaction action = {
-			.sa_handler = on_signal, .sa_flags = signals[i] == SIGPIPE ? 0 : SA_RESETHAND
+			.sa_sigaction = on_signal,
+			.sa_flags = SA_SIGINFO | (signals[i] == SIGPIPE ? 0 : SA_RESETHAND),
 		};
 
 		if (!sigaction(signals[i], NULL, &old) && old.sa_handler != SIG_IGN)
@@ -206,7 +221,19 @@ static void catch_signals(void)
 	}
 }
 
-/* Keep to the beat that began at @start, missing those that have passed.  False after a signal. */
+/* The terminal tells a job of ^C by itself.  Either way it is counted until it has ended. */
+static bool must_end(void)
+{
+	if (!watch.job)
+		return stop_signal;
+	if (stop_signal == SIGTERM || stop_signal == SIGHUP ||
+	    (stop_signal == SIGINT && !from_terminal))
+		job_signal(stop_signal);
+	stop_signal = 0;
+	return job_has_ended();
+}
+
+/* Keep to the beat that began at @start, missing those that have passed.  False at the end. */
 static bool wait_for_beat(double start, double interval)
 {
 	double beat = start + (floor((monotonic_seconds() - start) / interval) + 1) * interval, left;
@@ -214,17 +241,84 @@ static bool wait_for_beat(double start, double interval)
 
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	while (!stop_signal && (left = beat - monotonic_seconds()) > 0)
+	while (!must_end() && (left = beat - monotonic_seconds()) > 0)
 		ppoll(NULL, 0, &(struct timespec){ left, (left - floor(left)) * 1e9 }, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
-	return !stop_signal;
+	return !must_end();
+}
+
+/* False if the output has failed */
+static bool take_interval(struct watchlist *list, bool first)
+{
+	struct timespec now;
+	char time[32];
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	live_read(&list->live);
+	strftime(time, sizeof(time), "%F %T", localtime(&now.tv_sec));
+	if (watch.prometheus)
+		write_prometheus(list, &now, watch.prometheus, first);
+	if (watch.csv || watch.json)
+		(watch.csv ? watch_csv : watch_json)(list, &now);
+	if (watch.tables)
+		watch_tables(list, time, !watch.job);
+	return !fflush(stdout) && !ferror(stdout);
+}
+
+static int watch_alone(struct watchlist *list)
+{
+	double start = monotonic_seconds();
+
+	for (u64 done = 0; !watch.count || done < watch.count; done++) {
+		if (done && !stop_signal)
+			live_search(&list->live);
+		if (!wait_for_beat(start, watch.interval) || !take_interval(list, !done))
+			break;
+	}
+	if (!stop_signal)
+		flush_output();
+	return EXIT_SUCCESS;
+}
+
+/* A log keeps standard output to itself. */
+static int watch_job(struct watchlist *list)
+{
+	char *title __autofree = NULL;
+	bool logs = watch.csv || watch.json, more = true;
+	double start = monotonic_seconds();
+	int status = job_start(watch.job, logs);
+
+	if (status)
+		return status;
+	for (bool first = true; more; first = false) {
+		if (!first)
+			live_search(&list->live);
+		more = wait_for_beat(start, watch.interval);
+		take_interval(list, first);
+		totals_add(list);
+	}
+	status = job_finish();
+	title = xasprintf("Totals of %s: %.2f s, status %d", cleaned(*watch.job), monotonic_seconds() - start,
+			  status);
+	if (ferror(stdout))
+		note("some output could not be written");
+	if (logs)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	totals_show(list, title);
+	fflush(stdout);
+	/* The job's failure goes before ours. */
+	if (status)
+		clearerr(stdout);
+	stop_signal = 0;
+	return status;
 }
 
 static int run_watch(char **argv)
 {
 	static struct watchlist list;
-	double start;
+	int status;
 
+	job_prepare();
 	parse_options(argv);
 	if (watch.prometheus)
 		check_replaceable(watch.prometheus);
@@ -234,43 +328,27 @@ static int run_watch(char **argv)
 		    "no place can be counted" : "no PMU gives memory traffic, pools or cycles");
 
 	catch_signals();
-	start = monotonic_seconds();
-	for (u64 done = 0; !watch.count || done < watch.count; done++) {
-		struct timespec now;
-
-		if (done && !stop_signal)
-			live_search(&list.live);
-		if (!wait_for_beat(start, watch.interval))
-			break;
-		clock_gettime(CLOCK_REALTIME, &now);
-		live_read(&list.live);
-		if (watch.prometheus)
-			write_prometheus(&list, &now, watch.prometheus, !done);
-		if (watch.csv || watch.json || !watch.prometheus)
-			(watch.csv ? watch_csv : watch.json ? watch_json : watch_table)(&list, &now);
-		if (fflush(stdout) || ferror(stdout))
-			break;
-	}
-
-	if (!stop_signal)
-		flush_output();
+	status = (watch.job ? watch_job : watch_alone)(&list);
 	live_close(&list.live);
 	if (stop_signal) {
 		signal(stop_signal, SIG_DFL);
 		raise(stop_signal);
 	}
-	return EXIT_SUCCESS;
+	return status;
 }
 
 const struct command watch_command = {
 	.name = "watch",
-	.arguments = "[OPTION]...",
+	.arguments = "[OPTION]... [-- COMMAND]",
 	.help = "Show memory bandwidth by chip, the hypervisor's pools against their limits, and\n"
 		"cycles per instruction, from whichever PMUs are there; or what the options name.\n"
 		"An interval in which firmware failed or a counter was reset is a gap, not zero.\n"
-		"Needs root, or kernel.perf_event_paranoid at 0.\n"
+		"With a COMMAND, count the machine while that runs, end with the totals, and pass\n"
+		"on its status.  Needs root, or kernel.perf_event_paranoid at 0.\n"
 		"\n"
 		"      --view NAME          capacity: cache misses and the LSPR class (Z)\n"
+		"                           accelerators: crypto, deflate and AI units (Z)\n"
+		"                           smt: how often both threads of a core run (Z)\n"
 		"                           affinity: how near home each partition runs\n"
 		"                           entitlement: whether partitions get their cores\n"
 		"                           neighbours: partitions by cycles and memory traffic\n"
@@ -291,6 +369,7 @@ const struct command watch_command = {
 		"\n"
 		"Examples: fwpmu watch --view neighbours\n"
 		"          fwpmu watch -e 'hv_24x7/PM_PB_CYC,chip=?/'\n"
-		"          fwpmu watch --interval 60 --csv >day.csv\n",
+		"          fwpmu watch --interval 60 --csv >day.csv\n"
+		"          fwpmu watch --view memory -- make -j8\n",
 	.run = run_watch,
 };

@@ -7,7 +7,8 @@
 
 #include "fwpmu/watch/watchlist.h"
 
-void watch_table(const struct watchlist *list, const struct timespec *now);
+/* With @redraw, a terminal gets them in place of the last. */
+void watch_tables(const struct watchlist *list, const char *title, bool redraw);
 void watch_csv(const struct watchlist *list, const struct timespec *now);
 void watch_json(const struct watchlist *list, const struct timespec *now);
 /* Replace a file for node_exporter's textfile collector.  Returns 0 or a negative errno. */

@@ -122,7 +122,7 @@ static double round_up(double value)
 	return decade * (value <= decade ? 1 : value <= 2 * decade ? 2 : 5);
 }
 
-static char *title(const struct drawing *drawing)
+static char *pane_title(const struct drawing *drawing)
 {
 	const struct panel *panel = drawing->panel;
 	const char *unit = common_unit(&panel->shown);
@@ -152,7 +152,7 @@ static void add_pane(struct screen *screen, const struct drawing *drawing, const
 		strings_addf(&pane->head, "%s  0%*.0f%s", lines.item[0], width - 1 - share, full,
 			     share ? "%" : "");
 	} else {
-		push(pane->head.item, pane->head.count, title(drawing));
+		push(pane->head.item, pane->head.count, pane_title(drawing));
 		strings_add(&pane->head, lines.item[0]);
 	}
 	for (size_t i = 0; i < drawing->rows; i++) {
@@ -245,21 +245,20 @@ static void draw_rankings(struct screen *screen, const struct live_panel *live)
 		draw(screen, &live->panel, NULL, &none, SIZE_MAX);
 }
 
-void watch_table(const struct watchlist *list, const struct timespec *now)
+void watch_tables(const struct watchlist *list, const char *title, bool redraw)
 {
 	char *top __autofree = NULL;
 	struct screen screen;
 	bool marked = false;
-	char time[32];
 
 	screen_init(&screen);
+	screen.lines *= redraw;
 	for_each(live, list->panels, list->panel_count)
 		if (live->panel.sheet->count && live->panel.shown.count)
 			(live->table.count ? draw_own_table : draw_rankings)(&screen, live);
 	for_each(pane, screen.panes, screen.count)
 		marked |= pane->own;
-	strftime(time, sizeof(time), "%F %T", localtime(&now->tv_sec));
-	top = xasprintf("%s%s%s", time, module_loaded(SIM_MODULE) ? "  (the simulator is running)" : "",
+	top = xasprintf("%s%s%s", title, module_loaded(SIM_MODULE) ? "  (the simulator is running)" : "",
 			marked ? "  " OWN_MARK " is this partition" : "");
 	screen_show(&screen, top);
 }
