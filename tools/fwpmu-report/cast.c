@@ -59,7 +59,7 @@ static void add_findings(struct cast *cast, const struct report *report)
 
 static void add_movers(struct cast *cast, const struct report *pair)
 {
-	struct comparison comparison __autocomparison = compare(pair);
+	struct comparison comparison __autocomparison = comparison_of(pair);
 
 	for_each(change, comparison.changes, comparison.count)
 		if (change->mover_count)

@@ -174,7 +174,7 @@ static struct change change_of(const struct report *pair, const char *name, stru
 	return change;
 }
 
-struct comparison compare(const struct report *pair)
+struct comparison comparison_of(const struct report *pair)
 {
 	struct figures figures = whole_figures(pair, 2);
 	struct comparison all = {};

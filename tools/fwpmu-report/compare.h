@@ -37,7 +37,7 @@ struct comparison {
 };
 
 /* A change for each metric that either has */
-struct comparison compare(const struct report *pair);
+struct comparison comparison_of(const struct report *pair);
 void comparison_free(struct comparison *comparison);
 
 #define __autocomparison __attribute__((__cleanup__(comparison_free)))

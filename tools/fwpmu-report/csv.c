@@ -89,7 +89,7 @@ static void put_shift(const struct figure *figure, const char *id, const struct 
 
 static void put_comparison(const struct report *pair)
 {
-	struct comparison comparison __autocomparison = compare(pair);
+	struct comparison comparison __autocomparison = comparison_of(pair);
 
 	puts("pmu,scope,id,name,metric,unit,before,after,change,percent,verdict");
 	for_each(change, comparison.changes, comparison.count) {

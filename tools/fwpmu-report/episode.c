@@ -13,8 +13,12 @@
 #define EVIDENCE_MIN	12
 /* A rise matters from this part of the mean place's usual value on. */
 #define RISE_MIN	0.25
-/* Only in its first intervals does a jump get company; later the day's rhythm would supply it. */
-#define COMPANY_FOR	4
+/* Two go together if their ends differ by at most this part of their length, and they share this part. */
+#define SLACK_PART	0.25
+#define AGREEMENT_MIN	0.45
+/* A jump with one companion must be this part of all that began with it. */
+#define SHARE_MIN	0.2
+/* A place that does so much more work is nobody's company. */
 #define STEADY_TIMES	1.25
 /* An episode goes on across a gap of up to two intervals. */
 #define BRIDGE		2.5
@@ -26,45 +30,44 @@ static struct trail *trail_for(struct trails *trails, size_t place)
 	return &trails->place[place];
 }
 
-static void end_episode(struct trail *trail, const struct rule *rule)
+static void keep(struct trail *trail, const struct episode *episode)
 {
-	const struct episode *now = &trail->now;
+	if (!isnan(episode->from) && (!trail->episodes++ || episode->strength > trail->strongest.strength))
+		trail->strongest = *episode;
+}
 
-	if (now->intervals && !isnan(now->from) &&
-	    (!rule->times || (now->evidence >= EVIDENCE_MIN && now->strength >= RISE_MIN)) &&
-	    (!rule->with || now->company_count) &&
-	    (!trail->episodes++ || now->strength > trail->strongest.strength))
-		trail->strongest = *now;
+static void end_episode(struct trail *trail)
+{
+	if (trail->now.intervals)
+		keep(trail, &trail->now);
 	trail->now.intervals = 0;
 }
 
-static void end_if_stale(struct trail *trail, const struct rule *rule, struct moment moment,
-			 double bridge)
+static bool is_stale(const struct episode *episode, struct period period, double bridge)
 {
-	if (trail->now.intervals && fabs(moment.from - trail->now.ended) > bridge * (moment.to - moment.from))
-		end_episode(trail, rule);
+	return episode->intervals && fabs(period.from - episode->ended) > bridge * (period.to - period.from);
 }
 
-static struct episode *extend(struct trail *trail, struct moment moment, double value)
+static struct episode *extend(struct trail *trail, struct period period, double value)
 {
 	struct episode *now = &trail->now;
 
 	if (!now->intervals)
-		*now = (struct episode){ .began = moment.from, .from = NAN, .peak = NAN, .usual = trail->usual };
+		*now = (struct episode){ .began = period.from, .from = NAN, .peak = NAN, .usual = trail->usual };
 	now->intervals++;
 	now->total += value;
-	now->ended = moment.to;
-	now->last = moment.clock;
-	if (moment.counted && isnan(now->from)) {
-		now->from = moment.from;
-		now->first = clock_before(moment.clock, moment.to - moment.from);
+	now->ended = period.to;
+	now->last = period.clock;
+	if (period.counted && isnan(now->from)) {
+		now->from = period.from;
+		now->first = clock_before(period.clock, period.to - period.from);
 	}
-	if (moment.counted)
+	if (period.counted)
 		now->peak = fmax(now->peak, value);
 	return now;
 }
 
-static void take_limit(struct lookout *lookout, size_t place, struct moment moment)
+static void take_limit(struct lookout *lookout, size_t place, struct period period)
 {
 	double value = tally_now(lookout->own.figure, place);
 	double units = lookout->per ? fmax(tally_now(lookout->per, place), 1) : 1;
@@ -73,11 +76,12 @@ static void take_limit(struct lookout *lookout, size_t place, struct moment mome
 
 	if (isnan(value))
 		return;
-	end_if_stale(trail, rule, moment, BRIDGE);
+	if (is_stale(&trail->now, period, BRIDGE))
+		end_episode(trail);
 	if (value < units * (trail->now.intervals ? rule->until : rule->above))
-		end_episode(trail, rule);
+		end_episode(trail);
 	else
-		extend(trail, moment, value)->strength += value / units / rule->above * (moment.to - moment.from);
+		extend(trail, period, value)->strength += value / units / rule->above * (period.to - period.from);
 }
 
 static void learn(struct trail *trail, double value)
@@ -89,64 +93,107 @@ static void learn(struct trail *trail, double value)
 	trail->usual += (value - trail->usual) / min_t(u64, trail->seen, USUAL_OF);
 }
 
-/* While a jump lasts, what is usual stays as it was. */
-static void take_jump(struct trail *trail, const struct rule *rule, double times, double value,
-		      double typical, struct moment moment)
+static double mean_of(const struct episode *episode)
 {
-	double rise = value - trail->usual, wobbles;
-	struct episode *now = &trail->now;
+	return episode->total / episode->intervals;
+}
 
-	end_if_stale(trail, rule, moment, BRIDGE);
-	if (now->intervals && rise < (now->total / now->intervals - trail->usual) / 3)
-		end_episode(trail, rule);
-	if (!now->intervals && (trail->seen < SEEN_MIN || rise <= 0 || value < trail->usual * times)) {
-		learn(trail, value);
+/* It waits among the recent ones until all that may have gone with it have ended. */
+static void end_jump(struct trails *trails, size_t place)
+{
+	struct episode *now = &trails->place[place].now;
+
+	now->place = place;
+	if (now->intervals && now->evidence >= EVIDENCE_MIN)
+		push(trails->recent, trails->recent_count, *now);
+	now->intervals = 0;
+}
+
+/* While a jump lasts, what is usual stays as it was. */
+static void take_jump(struct trails *trails, size_t place, double value, double typical, struct period period)
+{
+	struct trail *trail = trail_for(trails, place);
+	struct episode *now = &trail->now;
+	bool after_gap = fabs(period.from - trail->read) > BRIDGE * (period.to - period.from);
+	double rise, wobbles;
+
+	trail->read = period.to;
+	if (is_stale(now, period, BRIDGE))
+		end_jump(trails, place);
+	/* The interval in which it ends may have a part of it, which is neither usual nor another jump. */
+	if (now->intervals && value - trail->usual < (mean_of(now) - trail->usual) / 3) {
+		end_jump(trails, place);
 		return;
 	}
+	/* A jump from a jump's level is a new one.  The first interval may have had only part of that level. */
+	if (now->intervals > 1 && value >= mean_of(now) * trails->times) {
+		trail->wobble *= trail->usual ? mean_of(now) / trail->usual : 1;
+		trail->usual = mean_of(now);
+		end_jump(trails, place);
+	}
+	rise = value - trail->usual;
 	/* A wobble from few values may be small by chance. */
 	wobbles = rise / (trail->wobble * (1 + (double)USUAL_OF / trail->seen));
-	if (!now->intervals && wobbles < WOBBLES_MIN) {
+	if (!now->intervals && (trail->seen < SEEN_MIN || rise <= 0 || value < trail->usual * trails->times ||
+				wobbles < WOBBLES_MIN)) {
 		learn(trail, value);
 		return;
 	}
-	extend(trail, moment, value);
+	extend(trail, period, value)->after_gap |= after_gap;
 	now->evidence += fmin(wobbles, EVIDENCE_MIN);
 	now->strength = fmax(now->strength, rise / typical);
 }
 
-static void take_jumps(struct trails *trails, const struct rule *rule, struct moment moment)
+static void take_jumps(struct trails *trails, struct period period)
 {
 	double total = 0, places = 0;
 
-	if (!trails->figure)
-		return;
 	for_each(trail, trails->place, trails->count) {
 		total += trail->usual;
 		places += !!trail->seen;
 	}
-	for (size_t i = 0; i < trails->figure->sheet->count; i++) {
-		double value = tally_now(trails->figure, i);
-		struct trail *trail = trail_for(trails, i);
+	for (size_t i = 0; trails->figure && i < trails->figure->sheet->count; i++)
+		if (!isnan(tally_now(trails->figure, i)))
+			take_jump(trails, i, tally_now(trails->figure, i), total / places, period);
+		else if (is_stale(&trail_for(trails, i)->now, period, BRIDGE))
+			end_jump(trails, i);
+}
 
-		if (!isnan(value))
-			take_jump(trail, rule, trails->times, value, total / places, moment);
+/* After the other metric's jumps */
+static void take_work(struct lookout *lookout)
+{
+	for (size_t i = 0; i < lookout->with.count; i++) {
+		struct trail *work = trail_for(&lookout->steady, i);
+		struct episode *rise = &lookout->with.place[i].now;
+		double value = tally_now(lookout->steady.figure, i);
+
+		if (isnan(value))
+			continue;
+		/* A usual value from few others may be that of a short job. */
+		if (rise->intervals == 1)
+			rise->work_before = work->usual - work->wobble * fmin((double)USUAL_OF / work->seen, 1);
+		rise->work += value;
+		learn(work, value);
 	}
 }
 
-static bool is_young(const struct episode *episode, struct moment moment)
+/* How far apart the ends of two that went together may be */
+static double slack_of(const struct episode *episode)
 {
-	return episode->intervals && episode->intervals <= COMPANY_FOR && episode->ended == moment.to;
+	double seconds = episode->ended - episode->began;
+
+	return fmax(1.5 * seconds / episode->intervals, seconds * SLACK_PART);
 }
 
-/* Its metric has risen beyond doubt, and not for more work of its own. */
-static bool is_companion(const struct lookout *lookout, size_t place, struct moment moment)
+/* The part of their time that they share; 0 unless they began and ended together */
+static double agreement(const struct episode *jump, const struct episode *other)
 {
-	const struct episode *rise = &lookout->with.place[place].now;
-	const struct trails *steady = &lookout->steady;
+	double early = fabs(other->began - jump->began), late = fabs(other->ended - jump->ended);
+	double span = fmax(jump->ended, other->ended) - fmin(jump->began, other->began);
 
-	return is_young(rise, moment) && rise->evidence >= EVIDENCE_MIN &&
-	       !lookout->own.place[place].now.intervals &&
-	       !(steady->figure && tally_now(steady->figure, place) > steady->place[place].usual * STEADY_TIMES);
+	if (early > 1.5 * (jump->ended - jump->began) / jump->intervals || late > slack_of(jump))
+		return 0;
+	return fmax(1 - (early + late) / span, 0);
 }
 
 static int most_risen_first(const void *a, const void *b)
@@ -157,39 +204,77 @@ static int most_risen_first(const void *a, const void *b)
 	return (one < other) - (one > other) ?: (left->place > right->place) - (left->place < right->place);
 }
 
-static void find_company(struct lookout *lookout, struct moment moment)
+/* Returns the rise that agrees best, or NULL. */
+static const struct episode *find_company(struct episode *jump, const struct trails *with)
 {
 	struct companion *risen __autofree = NULL;
-	size_t count = 0;
+	const struct episode *best = NULL;
 
-	for (size_t i = 0; i < lookout->with.count; i++) {
-		const struct episode *rise = &lookout->with.place[i].now;
-
-		if (is_companion(lookout, i, moment))
-			push(risen, count, (struct companion){ i, rise->usual, rise->total / rise->intervals });
+	for_each(rise, with->recent, with->recent_count) {
+		if (rise->place == jump->place || rise->work / rise->intervals > rise->work_before * STEADY_TIMES ||
+		    rise->after_gap || agreement(jump, rise) < AGREEMENT_MIN)
+			continue;
+		if (!best || agreement(jump, rise) > agreement(jump, best))
+			best = rise;
+		push(risen, jump->company_count, (struct companion){ rise->place, rise->usual, mean_of(rise) });
 	}
-	if (!count)
+	if (risen) {
+		qsort(risen, jump->company_count, sizeof(*risen), most_risen_first);
+		memcpy(jump->company, risen, min_t(size_t, jump->company_count, COMPANY_NAMED) * sizeof(*risen));
+	}
+	return best;
+}
+
+/* Where many jump at once, as for a nightly batch, one rise elsewhere says nothing of any of them. */
+static bool stands_out(const struct episode *jump, const struct episode *rise, const struct trails *own)
+{
+	double all = 0;
+
+	for_each(other, own->recent, own->recent_count)
+		if (other->began == jump->began || other->began == rise->began)
+			all += other->strength;
+	for_each(trail, own->place, own->count)
+		if (trail->now.intervals && trail->now.began == rise->began)
+			all += trail->now.strength;
+	return jump->strength * jump->company_count >= SHARE_MIN * all;
+}
+
+static void judge_jump(struct lookout *lookout, struct episode jump)
+{
+	if (!(jump.strength >= RISE_MIN))
 		return;
-	qsort(risen, count, sizeof(*risen), most_risen_first);
+	if (lookout->with.figure) {
+		const struct episode *best = find_company(&jump, &lookout->with);
 
-	for_each(trail, lookout->own.place, lookout->own.count) {
-		struct companion named[COMPANY_NAMED] = {};
-		struct episode *jump = &trail->now;
-		size_t found = 0;
-
-		for_each(one, risen, is_young(jump, moment) ? count : 0) {
-			/* They began within an interval of each other. */
-			if (fabs(lookout->with.place[one->place].now.began - jump->began) >
-			    1.5 * (moment.to - moment.from))
-				continue;
-			if (found++ < COMPANY_NAMED)
-				named[found - 1] = *one;
-		}
-		if (found && found >= jump->company_count) {
-			jump->company_count = found;
-			memcpy(jump->company, named, sizeof(named));
-		}
+		if (!best || !stands_out(&jump, best, &lookout->own))
+			return;
+		/* Of several at about one time, that which agrees best is to come first. */
+		jump.strength *= pow(agreement(&jump, best), 4);
 	}
+	keep(&lookout->own.place[jump.place], &jump);
+}
+
+static void forget_old(struct trails *trails, double now)
+{
+	size_t kept = 0;
+
+	for_each(jump, trails->recent, trails->recent_count)
+		if (now < jump->ended + 8 * slack_of(jump))
+			trails->recent[kept++] = *jump;
+	trails->recent_count = kept;
+}
+
+/* Judge the jumps for which no company can come after @now. */
+static void settle_jumps(struct lookout *lookout, double now)
+{
+	for_each(jump, lookout->own.recent, lookout->own.recent_count) {
+		if (jump->judged || now < jump->ended + 2 * slack_of(jump))
+			continue;
+		judge_jump(lookout, *jump);
+		jump->judged = true;
+	}
+	forget_old(&lookout->own, now);
+	forget_old(&lookout->with, now);
 }
 
 bool reading_is_blank(const struct reading *reading)
@@ -202,40 +287,41 @@ bool reading_is_blank(const struct reading *reading)
 	return true;
 }
 
-static void take_missing(struct trail *trail, const struct rule *rule, struct moment moment)
+static void take_missing(struct trail *trail, struct period period)
 {
 	struct episode *now;
 
-	end_if_stale(trail, rule, moment, 0.5);
-	now = extend(trail, moment, 0);
+	if (is_stale(&trail->now, period, 0.5))
+		end_episode(trail);
+	now = extend(trail, period, 0);
 	now->peak = now->ended - now->from;
 	now->strength = now->peak;
 }
 
-void lookouts_blank(struct lookouts *lookouts, struct moment moment)
+void lookouts_blank(struct lookouts *lookouts, struct period period)
 {
 	for_each(lookout, lookouts->item, lookouts->count)
 		if (!lookout->own.figure)
-			take_missing(&lookout->all, lookout->rule, moment);
+			take_missing(&lookout->all, period);
 }
 
-void lookouts_take(struct lookouts *lookouts, const struct sheet *sheet, struct moment moment)
+void lookouts_take(struct lookouts *lookouts, const struct sheet *sheet, struct period period)
 {
 	for_each(lookout, lookouts->item, lookouts->count) {
 		const struct rule *rule = lookout->rule;
 
-		for (size_t i = 0; moment.counted && !rule->times && i < sheet->count; i++) {
+		for (size_t i = 0; period.counted && !rule->times && i < sheet->count; i++) {
 			if (rule->above)
-				take_limit(lookout, i, moment);
+				take_limit(lookout, i, period);
 			else if (reading_is_blank(sheet->reading[i]))
-				take_missing(trail_for(&lookout->own, i), rule, moment);
+				take_missing(trail_for(&lookout->own, i), period);
 		}
 		if (!rule->times)
 			continue;
-		take_jumps(&lookout->own, rule, moment);
-		take_jumps(&lookout->with, rule, moment);
-		take_jumps(&lookout->steady, rule, moment);
-		find_company(lookout, moment);
+		take_jumps(&lookout->own, period);
+		take_jumps(&lookout->with, period);
+		take_work(lookout);
+		settle_jumps(lookout, period.to);
 	}
 }
 
@@ -249,7 +335,7 @@ static void add_lookout(struct lookouts *lookouts, const struct rule *rule, cons
 {
 	struct lookout new = {
 		rule, { figure, rule->times }, { figure_named(figures, rule->with), rule->with_times },
-		{ figure_named(figures, rule->steady), STEADY_TIMES }, figure_named(figures, rule->per),
+		{ figure_named(figures, rule->steady) ?: figure }, figure_named(figures, rule->per),
 	};
 
 	for_each(lookout, lookouts->item, lookouts->count)
@@ -276,9 +362,14 @@ void lookouts_fit(struct lookouts *lookouts, const struct library *library, cons
 void lookouts_finish(struct lookouts *lookouts)
 {
 	for_each(lookout, lookouts->item, lookouts->count) {
-		end_episode(&lookout->all, lookout->rule);
+		for (size_t i = 0; lookout->rule->times && i < lookout->own.count; i++)
+			end_jump(&lookout->own, i);
+		for (size_t i = 0; i < lookout->with.count; i++)
+			end_jump(&lookout->with, i);
+		settle_jumps(lookout, INFINITY);
+		end_episode(&lookout->all);
 		for_each(trail, lookout->own.place, lookout->own.count)
-			end_episode(trail, lookout->rule);
+			end_episode(trail);
 	}
 }
 
@@ -286,7 +377,9 @@ void lookouts_free(struct lookouts *lookouts)
 {
 	for_each(lookout, lookouts->item, lookouts->count) {
 		free(lookout->own.place);
+		free(lookout->own.recent);
 		free(lookout->with.place);
+		free(lookout->with.recent);
 		free(lookout->steady.place);
 	}
 	free(lookouts->item);

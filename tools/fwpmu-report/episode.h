@@ -9,7 +9,7 @@
 #define COMPANY_NAMED	3
 
 /* An interval, on the clock that does not jump and by its end on the log's own */
-struct moment {
+struct period {
 	double from, to;
 	struct clock clock;
 	bool counted;	/* else it only tells what is usual */
@@ -28,7 +28,12 @@ struct moment {
  * @total: of its values
  * @evidence: how far they were above @usual, in the place's own wobbles, added up
  * @strength: compares it with others of the rule
- * @company: the places in which the rule's other metric rose most at its start
+ * @work_before: the usual value of the rule's steady metric, for a rise of its other one
+ * @work: the total of that metric meanwhile
+ * @place: of a jump that has ended
+ * @after_gap: it may have begun at any time in that, and so only seems to begin with others
+ * @judged: its company is known
+ * @company: the places in which the rule's other metric rose most meanwhile
  * @company_count: in how many it did
  */
 struct episode {
@@ -36,6 +41,9 @@ struct episode {
 	double began, ended, from;
 	struct clock first, last;
 	double peak, usual, total, evidence, strength;
+	double work_before, work;
+	size_t place;
+	bool after_gap, judged;
 	struct companion {
 		size_t place;
 		double usual, value;
@@ -43,20 +51,22 @@ struct episode {
 	size_t company_count;
 };
 
-/* One place.  @wobble is the mean distance of its values from @usual, of which there were @seen. */
+/* One place.  @wobble is the mean distance from @usual of the values @seen, the last @read then. */
 struct trail {
-	double usual, wobble;
+	double usual, wobble, read;
 	u64 seen;
 	struct episode now, strongest;
 	u64 episodes;
 };
 
-/* A figure in each place, and at how many @times its usual value it has jumped */
+/* A figure in each place, at how many @times its usual value it has jumped, and its @recent jumps */
 struct trails {
 	const struct figure *figure;
 	double times;
 	struct trail *place;
 	size_t count;
+	struct episode *recent;
+	size_t recent_count;
 };
 
 /**
@@ -64,7 +74,7 @@ struct trails {
  * @rule: which
  * @own: that metric's figure, or none for a rule about missing time
  * @with: that of the rule's member of this name, if it has one
- * @steady: likewise
+ * @steady: likewise, or else its own
  * @per: likewise
  * @all: the time that is missing in all places at once
  */
@@ -84,9 +94,9 @@ struct lookouts {
 void lookouts_fit(struct lookouts *lookouts, const struct library *library, const struct sheet *sheet,
 		  const struct figures *figures);
 /* Once the tallies have the interval */
-void lookouts_take(struct lookouts *lookouts, const struct sheet *sheet, struct moment moment);
+void lookouts_take(struct lookouts *lookouts, const struct sheet *sheet, struct period period);
 /* No place has readings for this time. */
-void lookouts_blank(struct lookouts *lookouts, struct moment moment);
+void lookouts_blank(struct lookouts *lookouts, struct period period);
 void lookouts_finish(struct lookouts *lookouts);
 void lookouts_free(struct lookouts *lookouts);
 

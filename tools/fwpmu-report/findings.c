@@ -96,6 +96,7 @@ static char *company_text(const struct finding *finding)
 
 	for (size_t i = 0; i < named; i++) {
 		const struct companion *one = &episode->company[i];
+
 		char *place __autofree = place_text(finding->sheet, finding->sheet->reading[one->place]->id);
 		char *usual __autofree = figure_text(figure, one->usual);
 		char *value __autofree = figure_text(figure, one->value);

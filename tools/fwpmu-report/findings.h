@@ -6,8 +6,6 @@
 #include "fwpmu-report/report.h"
 
 #define FINDINGS_MAX	50
-/* The id of a finding about all places */
-#define ALL_PLACES	"all"
 
 /**
  * struct finding - the strongest episode of one rule in one place

@@ -144,15 +144,29 @@ static void show_outline(struct page *page, const struct report *report, const c
 	show_verdicts(page, report);
 }
 
+/* The rest of its findings come after the tables. */
+static void tell_gravest(struct page *page, const struct report *report, const char *side)
+{
+	struct findings findings __autofindings = findings_of(report);
+
+	if (findings.count && finding_is_grave(findings.item)) {
+		char *text __autofree = xasprintf("%s: %s", side, findings.item->text);
+
+		page->finding(page, text, true);
+	}
+}
+
 static void show_comparison(struct page *page, const struct report *pair)
 {
-	struct comparison comparison __autocomparison = compare(pair);
+	struct comparison comparison __autocomparison = comparison_of(pair);
 
 	for (int i = 0; i < 2; i++) {
 		char *span __autofree = span_text(&pair[i]);
 
 		say(page, page->text, "%s: %s, %s", sides[i], pair[i].files.item[0], span);
 	}
+	for (int i = 0; i < 2; i++)
+		tell_gravest(page, &pair[i], sides[i]);
 	tell_changes(page, &comparison);
 	for_each(note, comparison.notes.item, comparison.notes.count)
 		page->text(page, *note);

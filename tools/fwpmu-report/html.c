@@ -7,8 +7,6 @@
 #define PAPER_WIDTH	100
 #define PHONE_WIDTH	44
 
-extern const char page_style[];
-
 asm(".pushsection .rodata\n"
 	".balign 8\n"
 	".globl page_style\n"

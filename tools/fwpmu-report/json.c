@@ -209,7 +209,7 @@ static json_t *shift_json(const struct figure *figure, const struct shift *shift
 
 static json_t *comparison_json(const struct report *pair)
 {
-	struct comparison comparison __autocomparison = compare(pair);
+	struct comparison comparison __autocomparison = comparison_of(pair);
 	json_t *changes = json_object(), *verdicts = json_object(), *places = json_array();
 
 	for_each(change, comparison.changes, comparison.count) {

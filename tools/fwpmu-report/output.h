@@ -12,6 +12,9 @@ struct reports {
 	size_t count;
 };
 
+/* The text of page.css */
+extern const char page_style[];
+
 void report_text(const struct reports *reports);
 void report_html(const struct reports *reports, const char *path);
 void report_csv(const struct reports *reports);

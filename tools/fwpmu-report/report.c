@@ -170,10 +170,10 @@ static void take_span(struct report *report, const struct log *log, double from)
 	}
 }
 
-static void take_blank(struct section *section, struct moment moment)
+static void take_blank(struct section *section, struct period period)
 {
-	section->missing += moment.to - moment.from;
-	lookouts_blank(&section->lookouts, moment);
+	section->missing += period.to - period.from;
+	lookouts_blank(&section->lookouts, period);
 }
 
 /* The one place that --only has left is not the machine. */
@@ -192,13 +192,13 @@ static bool is_blank(const struct sheet *sheet)
 /* What comes before --from tells what is usual. */
 static void glance_at(struct section *section, const struct log *log)
 {
-	struct moment moment = { log->end - sheet_seconds(section->sheet), log->end, log->clock };
+	struct period period = { log->end - sheet_seconds(section->sheet), log->end, log->clock };
 
 	if (log->untimed)
 		return;
 	for_each(figure, section->figures.item, section->figures.count)
 		tally_glance(tally_of(*figure));
-	lookouts_take(&section->lookouts, section->sheet, moment);
+	lookouts_take(&section->lookouts, section->sheet, period);
 }
 
 static void take_section(struct report *report, const struct log *log, struct section *section)
@@ -206,7 +206,7 @@ static void take_section(struct report *report, const struct log *log, struct se
 	struct report_gap now = { .to = log->end, .clock = log->clock };
 	const struct sheet *sheet = section->sheet;
 	double shift, hour, slack;
-	struct moment moment;
+	struct period period;
 
 	if (!survey(section, sheet, &now))
 		return;
@@ -226,7 +226,7 @@ static void take_section(struct report *report, const struct log *log, struct se
 					    xstrdup(sheet->pmu) };
 
 		hole.clock.shown -= now.to - now.from;
-		take_blank(section, (struct moment){ hole.from, hole.to, hole.clock, true });
+		take_blank(section, (struct period){ hole.from, hole.to, hole.clock, true });
 		add_gap(report, &section->gap, hole);
 		for (size_t i = 0; i < section->figures.count; i++)
 			tally_hole(tally_of(section->figures.item[i]),
@@ -248,11 +248,11 @@ static void take_section(struct report *report, const struct log *log, struct se
 	for (size_t i = 0; i < section->figures.count; i++)
 		tally_add(tally_of(section->figures.item[i]), log->clock,
 			  (struct stretch){ now.from + shift, now.to + shift }, log->untimed);
-	moment = (struct moment){ now.from, now.to, log->clock, true };
+	period = (struct period){ now.from, now.to, log->clock, true };
 	if (is_blank(sheet))
-		take_blank(section, moment);
+		take_blank(section, period);
 	else
-		lookouts_take(&section->lookouts, sheet, moment);
+		lookouts_take(&section->lookouts, sheet, period);
 	section->end = now.to;
 	section->intervals++;
 }
@@ -367,9 +367,10 @@ struct clock busiest_start(const struct report *report)
 
 char *report_time(const struct report *report, struct clock clock, const struct clock *since)
 {
-	double day = floor((since ?: &report->first)->shown / DAY), span = report->end - report->start;
+	double day = floor(round((since ?: &report->first)->shown) / DAY), span = report->end - report->start;
 	/* The midnight at its end belongs to a day. */
 	bool dated = (since ? clock : report->last).shown > (day + 1) * DAY + 1;
+
 	char *format __autofree = xasprintf("%s%s", !dated ? "" : span > 300 * DAY ? "%F " : "%b %-d ",
 					    span < 59 * report->intervals ? "%T" : "%H:%M");
 
@@ -386,6 +387,9 @@ char *place_text(const struct sheet *sheet, const char *id)
 {
 	char *label __autofree = place_label(sheet->scope, id, 0);
 
+	if (!strcmp(id, ALL_PLACES))
+		return sheet->scope == &machine_scope ? xstrdup("the machine") :
+							xasprintf("all %ss", sheet->scope->name);
 	return xasprintf("%s %s", sheet->scope->name, label);
 }
 

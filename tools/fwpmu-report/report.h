@@ -8,6 +8,8 @@
 #include "lib/model/panel.h"
 
 #define REPORT_GAPS_MAX	100
+/* The id of all places together */
+#define ALL_PLACES	"all"
 
 /* Intervals in a row with the same @cause, in the same places of one sheet */
 struct report_gap {

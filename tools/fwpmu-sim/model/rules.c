@@ -32,7 +32,7 @@ struct named_counter {
 };
 
 /* The formula gives each of @columns, or with @sum all of them together. */
-struct rule {
+struct rate_rule {
 	struct formula formula;
 	size_t *columns;
 	size_t count;
@@ -42,7 +42,7 @@ struct rule {
 /* @last is, for each column, one more than the index of the last rule that sets it. */
 struct rule_set {
 	struct rule_set *next;
-	struct rule *rule;
+	struct rate_rule *rule;
 	size_t count;
 	size_t *last;
 	size_t width;
@@ -125,7 +125,7 @@ static bool matches(const struct strings *patterns, const struct named_counter *
 	return false;
 }
 
-static void add_counters(const struct rules *rules, struct rule *rule, const char *text,
+static void add_counters(const struct rules *rules, struct rate_rule *rule, const char *text,
 			 unsigned int kinds)
 {
 	struct strings patterns __autostrings = strings_split(text, " \t");
@@ -138,11 +138,11 @@ static void add_counters(const struct rules *rules, struct rule *rule, const cha
 /* What a file may set: a user's workload only the variables that exist. */
 enum licence { KNOWN_VARIABLES, ANYTHING };
 
-static struct rule compile_rule(struct rules *rules, const struct script *script, char *line,
+static struct rate_rule compile_rule(struct rules *rules, const struct script *script, char *line,
 				unsigned int kinds, enum licence licence)
 {
 	char *target = trim(strsep(&line, "="));
-	struct rule rule = {};
+	struct rate_rule rule = {};
 
 	if (!line || !*target)
 		script_die(script, "a line is NAME = VALUE");
@@ -193,7 +193,7 @@ static struct rule_set *compile(struct rules *rules, const char *path, const cha
 
 	script_open(&script, path);
 	while ((line = script_next(&script))) {
-		struct rule *rule;
+		struct rate_rule *rule;
 
 		title = script_title(&script, line);
 		if (title && licence == KNOWN_VARIABLES && strcmp(title, "noisy") && strcmp(title, "ours"))
@@ -217,7 +217,7 @@ static double whole_count(double value)
 	return value > 0 ? (double)(long long)(min_t(double, value, SIM_RATE_MAX) + 0.5) : 0;
 }
 
-static double evaluate(const struct rule_set *set, const struct rule *rule, double *values,
+static double evaluate(const struct rule_set *set, const struct rate_rule *rule, double *values,
 		       u64 key)
 {
 	double value;
@@ -227,7 +227,7 @@ static double evaluate(const struct rule_set *set, const struct rule *rule, doub
 	return set->whole ? whole_count(value) : value;
 }
 
-static void share_out(const struct rule *rule, double total, double *values, u64 key)
+static void share_out(const struct rate_rule *rule, double total, double *values, u64 key)
 {
 	double weights = 0;
 
@@ -248,7 +248,7 @@ void rule_set_run(const struct rule_set *set, double *values, u64 place)
 	u64 key = sim_mix(place);
 
 	for (size_t r = 0; r < set->count; r++) {
-		const struct rule *rule = &set->rule[r];
+		const struct rate_rule *rule = &set->rule[r];
 
 		if (rule->sum) {
 			share_out(rule, evaluate(set, rule, values, key - r), values, key);

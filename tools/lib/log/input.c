@@ -110,16 +110,38 @@ static void take_cell(void *text, size_t len, void *context)
 	in->cell[in->cells++] = len && (*cell == ' ' || cell[len - 1] == ' ') ? trim(cell) : cell;
 }
 
+/* Nothing in most lines is quoted or padded, and libcsv would take a third of a report's time. */
+static bool split_plain(struct input *in, char separator)
+{
+	if (!in->len || strcspn(in->line, "\" \t\r\n") < in->len)
+		return false;
+	memcpy(in->text, in->line, in->len);
+	in->text[in->len] = '\0';
+	in->cell[in->cells++] = in->text;
+	for (char *c = in->text; *c; c++) {
+		if (*c != separator)
+			continue;
+		if (in->cells == LOG_COLUMNS_MAX)
+			return false;
+		*c = '\0';
+		in->cell[in->cells++] = c + 1;
+	}
+	return true;
+}
+
 void input_split(struct input *in, char separator)
 {
 	/* perf pads its times, even where a space is the separator. */
 	size_t indent = min(strspn(in->line, " "), in->len);
 
 	in->cells = 0;
-	in->used = 0;
 	csv_set_delim(&in->csv, separator);
-	csv_parse(&in->csv, in->line + indent, in->len - indent, take_cell, NULL, in);
-	csv_fini(&in->csv, take_cell, NULL, in);
+	if (!split_plain(in, separator)) {
+		in->cells = 0;
+		in->used = 0;
+		csv_parse(&in->csv, in->line + indent, in->len - indent, take_cell, NULL, in);
+		csv_fini(&in->csv, take_cell, NULL, in);
+	}
 	in->all_cells = in->cells;
 	while (in->cells && !*in->cell[in->cells - 1])
 		in->cells--;

@@ -39,8 +39,8 @@ void rule_add(struct library *library, struct entry *entry)
 		.metrics = member_metrics(entry, "Metrics"), .per = rule_metric(entry, "Per"),
 		.above = above, .until = member_number(entry, "Until", above),
 		.times = member_number(entry, "Times", 0), .with = rule_metric(entry, "With"),
-		.with_times = member_number(entry, "WithTimes", 1.1),
-		.steady = rule_metric(entry, "Steady"),
+		.with_times = member_number(entry, "WithTimes", 1.2),
+		.steady = rule_metric(entry, "Steady"), .named = members(entry, "Metrics"),
 	};
 	size_t at = 0;
 
@@ -62,9 +62,8 @@ char *rule_condition(const struct rule *rule)
 
 	if (!rule->metrics.count)
 		append(&text, " ", "no readings");
-	for (size_t i = 0; i < rule->metrics.count; i++)
-		append(&text, !i ? " " : i + 1 < rule->metrics.count ? ", " : " or ", "%s",
-		       rule->metrics.item[i]);
+	for (size_t i = 0; i < rule->named.count; i++)
+		append(&text, !i ? " " : i + 1 < rule->named.count ? ", " : " or ", "%s", rule->named.item[i]);
 	if (rule->above)
 		append(&text, " ", "at %g or more, until below %g", rule->above, rule->until);
 	if (rule->per)

@@ -15,6 +15,7 @@
  * @gravity: from 1 to 9; 0 switches it off
  * @scopes: the kinds of place that it looks at; none for all
  * @metrics: it looks at each; with none, at time without readings
+ * @named: those as the file names them, perhaps by their groups
  * @above: a value at which it begins to hold
  * @until: and one below which it ends
  * @per: those two are for each unit of this metric, but at least for one; or NULL
@@ -26,7 +27,7 @@
 struct rule {
 	char *name, *text;
 	int gravity;
-	struct strings scopes, metrics;
+	struct strings scopes, metrics, named;
 	double above, until;
 	char *per;
 	double times;
