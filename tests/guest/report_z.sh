@@ -50,6 +50,22 @@ worked 0 | fwpmu sim play -
 lshwc -a -l 3 -i 1 >loop
 is "$(intervals loop) $(figures loop lspr)" "2 lspr HIGH" "lshwc's loop on a running machine"
 
+# The manual's command, and watch, on the units of a z16
+UNITS="crypto_busy deflate_busy ai_busy smt_two"
+{
+	worked 0
+	for pair in 77:50000 253:250000 270:25000 448:1000 449:3000; do
+		echo "0 rate cpum_cf/event=${pair%:*}/ ${pair#*:} --cpu 0"
+	done
+} | fwpmu sim play -
+lshwc -a -i 1 -l 3 :bpcem >by-lshwc
+fwpmu watch --view accelerators,smt -i 2 -n 1 --csv >by-watch
+for log in by-lshwc by-watch; do
+	# shellcheck disable=SC2086 # a list
+	is "$(figures $log $UNITS | xargs printf '%s %.0f\n' | xargs)" \
+		"crypto_busy 2 deflate_busy 10 ai_busy 1 smt_two 75" "accelerators and SMT, in '$log'"
+done
+
 for machine in z13 z14 z15 z16; do
 	agrees_with_perf $machine 13
 done

@@ -14,8 +14,8 @@ for machine in z13 z14 z15 z16 z17; do
 	is "$(names capacity --machine $machine)" "cpi l1mp l2p l3p l4lp l4rp memp rni lspr" \
 		"$machine has the whole capacity view, each metric once"
 done
-is "$(run metrics --json --machine z16 | json '*(v["name"] for v in j["views"])')" "cycles capacity" \
-	"and no view of Power's"
+is "$(run metrics --json --machine z16 | json '*(v["name"] for v in j["views"])')" \
+	"cycles capacity accelerators smt" "and no view of Power's"
 is "$(names l1mp --machine power10)" "" "nor the other way round"
 is "$(names a_links | wc -w)" 8 "a group"
 has "$(flat metrics cycles)" "The first of: HPM_PCYC, CPM_PCYC" "a name that stands for events is explained"

@@ -184,7 +184,7 @@ def perf_stat():
         f"1.000,{domain * 10},,hv_24x7/HPM_PCYC,domain={domain},core={vcpu},lpar=7/,1,100.00,,\n"
         for domain in range(3, 7) for vcpu in range(2)), {"cycles": 360, "elsewhere": 33.3333})
     check("cgroups have rows, also where no view fits",
-          re.findall(r"(?m)^  (/|a|a/b) +(\d+)$", run("", str(LOGS / "perf-cgroups.csv"))[1])[:3],
+          re.findall(r"(?m)^  (/|a|a/b) .* (\d+)$", run("", str(LOGS / "perf-cgroups.csv"))[1])[:3],
           [("/", "900"), ("a", "300"), ("a/b", "0")])
     refused("perf's table", "#           time             counts unit events\n", "-x, or with -j")
 
@@ -249,7 +249,7 @@ def own_verdict(work):
     check("a user's own LSPR class needs a machine too", "--machine" in
           report(lshwc.log([{0: WORKED}]), "--metrics", str(metrics))["notes"][0], True)
     check("a user's view may have a verdict",
-          run(lshwc.log([{0: WORKED}]), "-", "--metrics", str(metrics))[1].splitlines()[-2],
+          run(lshwc.log([{0: WORKED}]), "-", "--metrics", str(metrics))[1].splitlines()[-1],
           "Pace class overall: SLOW (CPI 2.50)")
     check("999,990 is rounded up to the next prefix",
           re.findall(r"cycles /s +(\S+)", run(lshwc.log([{0: {0: 999990 * 60, 1: 1}}]), "-")[1]),

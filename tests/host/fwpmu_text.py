@@ -41,7 +41,7 @@ def in_locale(locale, work):
     lines = fwpmu(locale, *report).splitlines()
     check(f"{locale}: a file's name stays", lines[0], str(log))
     ends = [width(line.partition("1.500")[0])
-            for line in lines if line and line.split()[0] in NAMES]
+            for line in lines if line and line.split()[0] in NAMES][:len(NAMES)]
     check("columns line up", (len(ends), len(set(ends))), (len(NAMES), 1))
     check("lines are filled by characters",
           fwpmu(locale, "metrics", "plain", "--metrics", metrics).splitlines()[1],

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <time.h>
 
-#define COUNTERS	288
+#define COUNTERS	450
 #define MONDAY		1772409600
 #define RESTART		(19.5 * 3600)
 #define PAUSE		2700
@@ -24,7 +24,12 @@ static bool per_cpu;
 
 static bool is_logged(int n)
 {
-	return n < 6 || n == 32 || n == 33 || (per_cpu ? n >= 128 : n >= 145 && n <= 183);
+	if (n < 6 || n == 32 || n == 33)
+		return true;
+	if (per_cpu)
+		return n >= 128 && n < 288;
+	return (n >= 64 && n < 80) || (n >= 145 && n <= 183) || n == 248 || n == 253 || n == 265 ||
+	       n == 267 || n == 269 || n == 270 || n >= 448;
 }
 
 static double noise(void)
@@ -40,6 +45,26 @@ static void spread(unsigned long long *count, const int *counters, double amount
 		parts++;
 	for (int i = 0; i < parts; i++)
 		count[counters[i]] += amount * 2 * (parts - i) / (parts * (parts + 1));
+}
+
+/* By day the crypto and AI units work, and the batch compresses. */
+static void units(unsigned long long *count, double cycles, double day, double batch)
+{
+	double crypto = cycles * (0.01 + 0.04 * day), deflate = cycles * (0.002 + 0.07 * batch);
+	double ai = cycles * 0.02 * day, both = 0.1 + 0.45 * day + 0.7 * batch;
+
+	spread(count, (int []){ 76, 68, 64, 72, 0 }, crypto / 900);
+	spread(count, (int []){ 77, 69, 65, 73, 0 }, crypto);
+	spread(count, (int []){ 78, 70, 66, 74, 0 }, crypto * both / 9000);
+	spread(count, (int []){ 79, 71, 67, 75, 0 }, crypto * both / 10);
+	count[248] += deflate * 0.3 * batch;
+	count[253] += deflate;
+	count[265] += deflate / 20000;
+	count[267] += ai / 50000;
+	count[269] += ai * 0.2 * day;
+	count[270] += ai;
+	count[448] += cycles * (1 - both);
+	count[449] += cycles * both;
 }
 
 static void work(unsigned long long *count, double hour, double cpu_seconds)
@@ -74,6 +99,7 @@ static void work(unsigned long long *count, double hour, double cpu_seconds)
 	spread(count, local, misses * share[1]);
 	spread(count, remote, misses * share[2]);
 	spread(count, memory, misses * share[3]);
+	units(count, cycles, day, batch);
 }
 
 static void print_header(void)
@@ -81,7 +107,7 @@ static void print_header(void)
 	printf("Date,Time,CPU");
 	for (int n = 0; n < COUNTERS; n++)
 		if (is_logged(n))
-			printf(",%c%d", n < 32 ? 'B' : n < 128 ? 'P' : 'E', n);
+			printf(",%c%d", n < 32 ? 'B' : n < 64 ? 'P' : n < 128 ? 'C' : n < 448 ? 'E' : 'M', n);
 	putchar('\n');
 }
 
