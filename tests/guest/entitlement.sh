@@ -89,7 +89,8 @@ for series in 'place_info{pmu="hv_gpci",scope="lpar",id="2",name="db1"} 1' 'wait
 	'place_self{pmu="hv_gpci",scope="lpar",id="1"} 1' 'entc_ratio{'; do
 	has "$(cat /tmp/file.prom)" "fwpmu_$series" "Prometheus has ${series%%\{*}"
 done
-has "$(fwpmu report --names /tmp/names /tmp/log | tr -s ' ')" " 2 db1 4." "a report of the log has the view and the names"
+has "$(fwpmu report --names /tmp/names /tmp/log | awk '$1 == 2 { print $2, $5 }')" "db1 4." \
+	"a report of the log has the view and the names"
 
 play '0 entitlement 6 dedicated' '0 gpci-quirks dedicated-unentitled service-partitions'
 is "$(figures -i 0.1 --lpar 6 | awk '$2 ~ /^ent(c|itlement)$/' | xargs)" "6 entitlement 6 entc" \
